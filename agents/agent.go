@@ -1,0 +1,88 @@
+// Package agents holds the players of Golf, from greedy to exact, and the registry that names them.
+package agents
+
+import (
+	"context"
+
+	"github.com/golfgym/golfgym/env/golf"
+)
+
+// An Agent chooses moves. Its choice is a legal action, and depends on the view and the random
+// stream alone: never on time, on a cache or on earlier calls. It is not asked about a finished
+// game. One goroutine uses an Agent at a time, possibly for several games in turn. If it is an
+// io.Closer, whoever made it closes it.
+type Agent interface {
+	Act(ctx context.Context, view golf.View, rng *golf.Rand) (golf.Action, error)
+}
+
+// Func makes a function an Agent.
+type Func func(view golf.View, rng *golf.Rand) golf.Action
+
+// Act calls f.
+func (f Func) Act(_ context.Context, view golf.View, rng *golf.Rand) (golf.Action, error) {
+	return f(view, rng), nil
+}
+
+// A Batcher is an Agent that decides faster for many games at once.
+type Batcher interface {
+	Agent
+	// ActBatch sets actions[i] to what Act would return for views[i] and rngs[i].
+	ActBatch(ctx context.Context, views []golf.View, rngs []golf.Rand, actions []golf.Action) error
+}
+
+// ActBatch decides for many games, in one call if the agent is a Batcher.
+func ActBatch(ctx context.Context, agent Agent, views []golf.View, rngs []golf.Rand, actions []golf.Action) (err error) {
+	if b, ok := agent.(Batcher); ok {
+		return b.ActBatch(ctx, views, rngs, actions)
+	}
+	for i := range views {
+		if actions[i], err = agent.Act(ctx, views[i], &rngs[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// An Estimate is a choice with the value of every legal action behind it.
+type Estimate struct {
+	Action    golf.Action
+	Values    golf.Values
+	Objective golf.Objective
+	Exact     bool // the values are those of best play, not estimates of them
+}
+
+// An Estimator is an Agent that can say what each action is worth.
+type Estimator interface {
+	Agent
+	// Estimate returns the action that Act would, with its values.
+	Estimate(ctx context.Context, view golf.View, rng *golf.Rand) (Estimate, error)
+}
+
+// A Peeker is an Agent that sees the stock's order. It is a bound and not a fair player: its Act
+// returns an error, and every output labels it.
+type Peeker interface {
+	Agent
+	// Line returns the moves from the position to the end of the game.
+	Line(ctx context.Context, position golf.Position) ([]golf.Action, error)
+}
+
+// A Player is a named way to make agents: each worker of a comparison gets one of its own.
+type Player struct {
+	// Label names the player in output. Players that share one are seeds of one method.
+	Label string
+	// Spec is the player's specification without its label. Its random streams derive from it.
+	Spec string
+	// Peeks says that its agents are Peekers.
+	Peeks bool
+	// New makes an agent. It is safe for concurrent use.
+	New func() (Agent, error)
+}
+
+// Player makes f a player of that name. Workers share f, so it must be safe for concurrent use.
+func (f Func) Player(name string) Player {
+	return Player{Label: name, Spec: name, New: func() (Agent, error) { return f, nil }}
+}
+
+// Streams returns the root of the player's random streams under a seed. Split it by a deal's key
+// and then by the order for one game's stream. It is unrelated to every shuffle's stream.
+func (p Player) Streams(seed uint64) golf.Rand { return golf.NewRand("agent:" + p.Spec).Split(seed) }

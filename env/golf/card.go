@@ -1,0 +1,60 @@
+package golf
+
+// A Rank is Ace (1) to King (13), or NoRank where there is no card.
+type Rank uint8
+
+// The ranks that have names.
+const (
+	NoRank Rank = 0
+	Ace    Rank = 1
+	Jack   Rank = 11
+	Queen  Rank = 12
+	King   Rank = 13
+)
+
+// String returns one of A23456789TJQK, or "-" for NoRank.
+func (r Rank) String() string { return "-A23456789TJQK??"[r&15:][:1] }
+
+// Name returns the rank as an English word.
+func (r Rank) Name() string {
+	return [16]string{"nothing", "ace", "two", "three", "four", "five", "six", "seven", "eight",
+		"nine", "ten", "jack", "queen", "king"}[r&15]
+}
+
+// Plural returns the rank's English plural.
+func (r Rank) Plural() string {
+	if r == 6 {
+		return "sixes"
+	}
+	return r.Name() + "s"
+}
+
+// A Suit never affects play. NoSuit stands for one that was not given.
+type Suit uint8
+
+// The suits.
+const (
+	NoSuit Suit = iota
+	Clubs
+	Diamonds
+	Hearts
+	Spades
+)
+
+// String returns one of CDHS, or nothing for NoSuit.
+func (s Suit) String() string { return [16]string{"", "C", "D", "H", "S"}[s&15] }
+
+// A Card is a rank and, optionally, a suit. The zero Card is no card.
+type Card uint8
+
+// NewCard returns the card of that rank and suit.
+func NewCard(r Rank, s Suit) Card { return Card(r) | Card(s)<<4 }
+
+// Rank returns the card's rank.
+func (c Card) Rank() Rank { return Rank(c & 15) }
+
+// Suit returns the card's suit.
+func (c Card) Suit() Suit { return Suit(c >> 4) }
+
+// String returns the rank and the suit, as in "TH".
+func (c Card) String() string { return c.Rank().String() + c.Suit().String() }

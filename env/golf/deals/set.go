@@ -1,0 +1,83 @@
+package deals
+
+import (
+	"sort"
+	"strings"
+
+	"github.com/golfgym/golfgym/env/golf"
+)
+
+// A Set is a list of deals under one set of rules, indexed from 0. It makes each deal on demand,
+// so its memory does not depend on its length. It is safe for concurrent use.
+type Set struct {
+	rules  golf.Rules
+	parts  []part
+	starts []int64 // the index of each part's first deal, then the length
+}
+
+// A part is one comma-separated item of a specification.
+type part interface {
+	String() string
+	size() int64
+	name(i int64) string
+	key(i int64) uint64
+	board(i int64, rules golf.Rules) golf.Board
+	position(i int64, rules golf.Rules) golf.Position
+}
+
+// Len returns the number of deals.
+func (s *Set) Len() int64 { return s.starts[len(s.parts)] }
+
+// Rules returns the rules that the deals are dealt under.
+func (s *Set) Rules() golf.Rules { return s.rules }
+
+// String returns a specification that gives the same deals on any day.
+func (s *Set) String() string {
+	texts := make([]string, len(s.parts))
+	for i, p := range s.parts {
+		texts[i] = p.String()
+	}
+	return strings.Join(texts, ",")
+}
+
+func (s *Set) find(i int64) (part, int64) {
+	k := sort.Search(len(s.parts)-1, func(k int) bool { return s.starts[k+1] > i })
+	return s.parts[k], i - s.starts[k]
+}
+
+// Name returns the name of deal i, such as "17" or "pysol:17".
+func (s *Set) Name(i int64) string {
+	p, i := s.find(i)
+	return p.name(i)
+}
+
+// Key identifies deal i whatever set it is in, for deriving random streams.
+func (s *Set) Key(i int64) uint64 {
+	p, i := s.find(i)
+	return p.key(i)
+}
+
+// Board returns deal i with its suits.
+func (s *Set) Board(i int64) golf.Board {
+	p, i := s.find(i)
+	return p.board(i, s.rules)
+}
+
+// Position returns deal i as dealt.
+func (s *Set) Position(i int64) golf.Position {
+	p, i := s.find(i)
+	return p.position(i, s.rules)
+}
+
+var orders = golf.NewRand("orders")
+
+// Game returns deal i with one order of its stock. Order 0 is the deal as dealt, and every other
+// is a reshuffle that depends on the seed, the deal and the order alone.
+func (s *Set) Game(i int64, order int, seed uint64) golf.Position {
+	p := s.Position(i)
+	if order == 0 {
+		return p
+	}
+	rng := orders.Split(seed).Split(s.Key(i)).Split(uint64(order))
+	return p.View().Sample(&rng)
+}

@@ -1,0 +1,77 @@
+package deals
+
+import (
+	"math"
+	"math/big"
+
+	"github.com/golfgym/golfgym/env/golf"
+)
+
+// A source is a numbered family of deals.
+type source struct {
+	prefix      string
+	least, most *big.Int
+	keys        golf.Rand
+	deck        func(s *span, i int64) golf.Deck
+}
+
+func streamSource(prefix string, stream Stream) *source {
+	return &source{prefix, big.NewInt(1), new(big.Int).SetUint64(math.MaxUint64), golf.NewRand("key:" + prefix),
+		func(s *span, i int64) golf.Deck { return stream.Deck(s.low + uint64(i)) }}
+}
+
+var (
+	dailySource = streamSource("daily:", daily)
+	sources     = []*source{
+		streamSource("", Scoring),
+		streamSource("train:", Train),
+		streamSource("validation:", Validation),
+		{"pysol:", big.NewInt(1), new(big.Int).Exp(big.NewInt(10), big.NewInt(20), nil), golf.NewRand("key:pysol:"),
+			func(s *span, i int64) golf.Deck { return pysolDeck(s.number(i)) }},
+		{"kpat:", big.NewInt(1), big.NewInt(math.MaxInt32), golf.NewRand("key:kpat:"),
+			func(s *span, i int64) golf.Deck { return freeCellDeck(s.low + uint64(i)) }},
+		dailySource,
+	}
+)
+
+// A span is consecutive deals of one source.
+type span struct {
+	*source
+	first *big.Int
+	low   uint64 // first, modulo 2^64
+	count int64
+}
+
+func (s *span) number(i int64) *big.Int { return new(big.Int).Add(s.first, big.NewInt(i)) }
+
+func (s *span) label(i int64) string {
+	if s.source == dailySource {
+		return dayName(s.low + uint64(i))
+	}
+	return s.number(i).String()
+}
+
+func (s *span) String() string {
+	switch {
+	case s.count == 1:
+		return s.name(0)
+	case s.source == dailySource:
+		return s.name(0) + ".." + s.label(s.count-1)
+	default:
+		return s.name(0) + "-" + s.label(s.count-1)
+	}
+}
+
+func (s *span) size() int64         { return s.count }
+func (s *span) name(i int64) string { return s.prefix + s.label(i) }
+func (s *span) key(i int64) uint64  { return uint64(s.keys.Split(s.low + uint64(i))) }
+
+func (s *span) board(i int64, rules golf.Rules) golf.Board {
+	deck := s.deck(s, i)
+	return deck.Board(rules)
+}
+
+func (s *span) position(i int64, rules golf.Rules) golf.Position {
+	deck := s.deck(s, i)
+	return deck.Position(rules)
+}
