@@ -10,57 +10,141 @@ import (
 )
 
 // options holds the key=value pairs of one agent. Its getters return the fallback for a bad value
-// and keep the error for finish.
+// and keep the first error for finish.
 type options struct {
-	agent  string
+	agent string
+	// raw is all the text after the colon, for a kind that has no pairs.
+	raw    string
 	values map[string]string
 	known  []string
-	err    error
+	// changed has each value that is not its fallback, in one spelling.
+	changed map[string]string
+	err     error
 }
 
-func parseOptions(agent, text string) *options {
-	o := &options{agent: agent, values: map[string]string{}}
-	for pair := range strings.SplitSeq(text, ",") {
-		if key, value, _ := strings.Cut(pair, "="); key != "" {
-			o.values[key] = value
+// parse reads key=value,key=value. Keys have no letter case, and spaces around a key or a value
+// are dropped.
+func (o *options) parse(text string) error {
+	o.values, o.changed = map[string]string{}, map[string]string{}
+	for strings.TrimSpace(text) != "" {
+		end := strings.IndexAny(text+",", "=,")
+		key := strings.ToLower(strings.TrimSpace(text[:end]))
+		if key == "" {
+			return bad.Input("%s: an option has no name: write key=value,key=value", o.agent)
 		}
+		if !strings.HasPrefix(text[end:], "=") {
+			return bad.Input("%s: option %q has no value: write key=value, and quote a value that holds a comma", o.agent, key)
+		}
+		if _, repeated := o.values[key]; repeated {
+			return bad.Input("%s: option %q is given twice", o.agent, key)
+		}
+		value, rest, ok := cutValue(text[end+1:])
+		switch {
+		case !ok:
+			return bad.Input("%s: option %q has a bad quote: a quoted value ends with its quote, before a comma or the end", o.agent, key)
+		case value == "":
+			return bad.Input("%s: option %q has an empty value", o.agent, key)
+		}
+		o.values[key], text = value, rest
 	}
-	return o
+	return nil
+}
+
+// cutValue splits off the value that text starts with. Within quotes, a doubled quote stands for
+// one, and a backslash for itself, so that Windows paths need no escapes.
+func cutValue(text string) (value, rest string, ok bool) {
+	text = strings.TrimSpace(text)
+	if !strings.HasPrefix(text, `"`) && !strings.HasPrefix(text, "'") {
+		value, rest, _ = strings.Cut(text, ",")
+		return strings.TrimSpace(value), rest, true
+	}
+	quote := text[:1]
+	var parts []string
+	for strings.HasPrefix(text, quote) {
+		if value, text, ok = strings.Cut(text[1:], quote); !ok {
+			return "", "", false
+		}
+		parts = append(parts, value)
+	}
+	rest, ok = strings.CutPrefix(strings.TrimSpace(text), ",")
+	return strings.Join(parts, quote), rest, ok || rest == ""
+}
+
+// option reads one value with parse, and records it in the spelling of format.
+func option[T comparable](o *options, key string, fallback T, want string, parse func(string) (T, bool), format func(T) string) T {
+	o.known = append(o.known, key)
+	text, given := o.values[key]
+	if !given {
+		return fallback
+	}
+	value, ok := parse(text)
+	if !ok {
+		if o.err == nil {
+			o.err = bad.Input("%s: %s=%q: want %s", o.agent, key, text, want)
+		}
+		return fallback
+	}
+	if value != fallback {
+		o.changed[key] = format(value)
+	}
+	return value
 }
 
 func (o *options) text(key, fallback string) string {
-	o.known = append(o.known, key)
-	if value, ok := o.values[key]; ok {
-		return value
+	return option(o, key, fallback, "", func(text string) (string, bool) { return text, true }, quoteValue)
+}
+
+func quoteValue(value string) string {
+	if strings.ContainsAny(value, `,"'`) || value != strings.TrimSpace(value) {
+		return `"` + strings.ReplaceAll(value, `"`, `""`) + `"`
 	}
-	return fallback
+	return value
 }
 
 func (o *options) integer(key string, fallback, least, most int) int {
-	text := o.text(key, strconv.Itoa(fallback))
-	n, err := strconv.Atoi(text)
-	if err != nil || n < least || n > most {
-		o.err = bad.Input("%s: %s=%s: want a whole number from %d to %d", o.agent, key, text, least, most)
-		return fallback
-	}
-	return n
+	want := "a whole number from " + strconv.Itoa(least) + " to " + strconv.Itoa(most)
+	return option(o, key, fallback, want, func(text string) (int, bool) {
+		n, err := strconv.Atoi(text)
+		return n, err == nil && least <= n && n <= most
+	}, strconv.Itoa)
 }
 
 func (o *options) flag(key string) bool {
-	text := o.text(key, "false")
-	on, err := strconv.ParseBool(text)
-	if err != nil {
-		o.err = bad.Input("%s: %s=%s: want true or false", o.agent, key, text)
-	}
-	return on
+	return option(o, key, false, "true or false", func(text string) (bool, bool) {
+		on, err := strconv.ParseBool(strings.ToLower(text))
+		return on, err == nil
+	}, strconv.FormatBool)
 }
 
-// finish reports a bad value, or a key that no getter asked for.
+// choice reads one of some lower-case words, in any letter case. The first is the fallback.
+func (o *options) choice(key string, words ...string) string {
+	return option(o, key, words[0], strings.Join(words, " or "), func(text string) (string, bool) {
+		text = strings.ToLower(text)
+		return text, slices.Contains(words, text)
+	}, quoteValue)
+}
+
+// finish reports a key that no getter asked for, or a bad value.
 func (o *options) finish() error {
 	for _, key := range slices.Sorted(maps.Keys(o.values)) {
-		if !slices.Contains(o.known, key) {
+		switch {
+		case len(o.known) == 0:
+			return bad.Input("%s takes no options, and was given %q", o.agent, key)
+		case !slices.Contains(o.known, key):
 			return bad.Input("%s has no option %q: choose %s", o.agent, key, strings.Join(o.known, ", "))
 		}
 	}
 	return o.err
+}
+
+// spec returns the one spelling of the agent: its options in order, without those at their default.
+func (o *options) spec() string {
+	if o.raw != "" {
+		return o.agent + ":" + o.raw
+	}
+	spec, separator := o.agent, ":"
+	for _, key := range slices.Sorted(maps.Keys(o.changed)) {
+		spec, separator = spec+separator+key+"="+o.changed[key], ","
+	}
+	return spec
 }

@@ -1,8 +1,10 @@
 package agents
 
 import (
-	"context"
+	"fmt"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/golfgym/golfgym/env/golf"
 	"github.com/golfgym/golfgym/internal/bad"
@@ -11,6 +13,10 @@ import (
 // Config is what a program supplies to the agents that it names.
 type Config struct {
 	Rules golf.Rules
+
+	// Exec returns the Player.New of "exec:COMMAND". While it is nil, Parse refuses such an agent,
+	// so a specification from a stranger cannot start a program.
+	Exec func(command string, rules golf.Rules) (func() (Agent, error), error)
 }
 
 // A maker makes one agent, as Player.New does.
@@ -22,10 +28,17 @@ type kind struct {
 	// build reads the kind's options and does the work that its agents share, such as loading a model.
 	build func(o *options, cfg Config) (maker, error)
 	peeks bool
+	// raw names the text after the colon of a kind that takes it whole, in place of options.
+	raw string
 }
 
 var registry = []kind{
+	{name: "random", summary: "any legal action, draws included", build: stateless(random{})},
 	{name: "greedy", summary: "the leftmost play, else a draw", build: stateless(greedy{})},
+	{name: "pysol", summary: "PySolFC's demo player: the play that leaves the most columns playable", build: stateless(pysol{})},
+	{name: "longest-run", summary: "the start of the longest run; draws only when stuck", build: fresh[longestRun]},
+
+	{name: "exec", raw: "COMMAND", summary: "another program, over JSON Lines", build: buildExec},
 }
 
 // stateless registers an agent that has no options and that workers can share.
@@ -33,42 +46,103 @@ func stateless(a Agent) func(*options, Config) (maker, error) {
 	return func(*options, Config) (maker, error) { return func() (Agent, error) { return a, nil }, nil }
 }
 
-// Names lists the built-in agents.
+// fresh registers an agent that has no options and whose zero value is ready.
+func fresh[T any, P interface {
+	*T
+	Agent
+}](*options, Config) (maker, error) {
+	return func() (Agent, error) { return P(new(T)), nil }, nil
+}
+
+func buildExec(o *options, cfg Config) (maker, error) {
+	if cfg.Exec == nil {
+		return nil, bad.Input("exec: agents are not available here")
+	}
+	return cfg.Exec(o.raw, cfg.Rules)
+}
+
+// usage is the kind's shortest specification.
+func (k kind) usage() string {
+	if k.raw != "" {
+		return k.name + ":" + k.raw
+	}
+	return k.name
+}
+
+// Names lists the built-in agents that a name alone specifies.
 func Names() []string {
-	names := make([]string, len(registry))
-	for i, k := range registry {
-		names[i] = k.name
+	var names []string
+	for _, k := range registry {
+		if k.raw == "" {
+			names = append(names, k.name)
+		}
 	}
 	return names
 }
 
-// Parse reads NAME or NAME:key=value,key=value, with an optional LABEL= in front.
+// Help describes the built-in agents and how to specify one, for a command's help.
+func Help() string {
+	var b strings.Builder
+	b.WriteString("An agent is NAME or NAME:key=value,key=value, with an optional LABEL= in front.\n" +
+		"With must-play=true, a fair agent never draws while a card plays.\n\n")
+	for _, k := range registry {
+		fmt.Fprintf(&b, "  %-13s %s\n", k.usage(), k.summary)
+	}
+	return strings.TrimSuffix(b.String(), "\n")
+}
+
+// maxSpecBytes is the length of the longest specification.
+const maxSpecBytes = 8192
+
+// Parse reads NAME or NAME:key=value,key=value, with an optional LABEL= in front. A value may be
+// in single or double quotes. The player's Spec is the same for every spelling of one agent.
 func Parse(text string, cfg Config) (Player, error) {
+	text = strings.TrimSpace(text)
+	if len(text) > maxSpecBytes {
+		return Player{}, bad.Input("an agent's specification has %d bytes, and the limit is %d", len(text), maxSpecBytes)
+	}
 	label, spec := text, text
 	if i := strings.IndexAny(text, "=:"); i >= 0 && text[i] == '=' {
-		label, spec = text[:i], text[i+1:]
-	}
-	name, rest, _ := strings.Cut(spec, ":")
-	for _, k := range registry {
-		if strings.EqualFold(k.name, name) {
-			build, err := k.maker(rest, cfg)
-			return Player{Label: label, Spec: spec, Peeks: k.peeks, New: build}, err
+		if label, spec = strings.TrimSpace(text[:i]), text[i+1:]; label == "" {
+			return Player{}, bad.Input("agent %q has an empty label: write LABEL=NAME, or NAME alone", text)
 		}
 	}
-	return Player{}, bad.Input("unknown agent %q: choose %s", name, strings.Join(Names(), ", "))
-}
-
-func (k kind) maker(text string, cfg Config) (maker, error) {
-	o := parseOptions(k.name, text)
-	build, err := k.build(o, cfg)
-	if optionErr := o.finish(); optionErr != nil {
-		return nil, optionErr
+	if strings.ContainsFunc(label, unicode.IsControl) || !utf8.ValidString(label) {
+		return Player{}, bad.Input("agent %q: a label is one line of UTF-8 text: put a plain LABEL= in front", text)
 	}
-	return build, err
+	name, rest, _ := strings.Cut(spec, ":")
+	name = strings.TrimSpace(name)
+	var choices []string
+	for _, k := range registry {
+		if strings.EqualFold(k.name, name) {
+			return k.player(label, strings.TrimSpace(rest), cfg)
+		}
+		if k.raw == "" || cfg.Exec != nil {
+			choices = append(choices, k.usage())
+		}
+	}
+	return Player{}, bad.Input("unknown agent %q: choose %s", name, strings.Join(choices, ", "))
 }
 
-type greedy struct{}
-
-func (greedy) Act(_ context.Context, view golf.View, _ *golf.Rand) (golf.Action, error) {
-	return view.Legal().First(), nil
+func (k kind) player(label, text string, cfg Config) (Player, error) {
+	o := &options{agent: k.name}
+	if k.raw != "" {
+		if o.raw = text; text == "" {
+			return Player{}, bad.Input("%s has nothing after its colon: write %s", k.name, k.usage())
+		}
+	} else if err := o.parse(text); err != nil {
+		return Player{}, err
+	}
+	build, err := k.build(o, cfg)
+	if !k.peeks && o.flag("must-play") {
+		build = withMustPlay(build)
+	}
+	// A build that failed may not have asked for all of its keys, so they cannot be called unknown.
+	if err == nil || o.err != nil {
+		err = o.finish()
+	}
+	if err != nil {
+		return Player{}, err
+	}
+	return Player{Label: label, Spec: o.spec(), Peeks: k.peeks, New: build}, nil
 }
