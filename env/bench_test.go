@@ -1,0 +1,56 @@
+package env_test
+
+import (
+	"testing"
+
+	"github.com/golfgym/golfgym/env"
+	"github.com/golfgym/golfgym/env/golf"
+)
+
+// BenchmarkVector times everything that a random player needs: actions, steps, resets, masks and
+// observations. Under SameStep each step is a move.
+func BenchmarkVector(b *testing.B) {
+	for _, observation := range []env.Observation{env.Compact, env.OneHot} {
+		b.Run(observation.String(), func(b *testing.B) {
+			v, out := newVector(b, 1024, env.Config{Observation: observation, Autoreset: env.SameStep})
+			actions, rng := make([]golf.Action, len(v)), golf.NewRand("bench")
+			for b.Loop() {
+				env.RandomActions(actions, out.Masks, &rng)
+				if err := v.Step(actions, out); err != nil {
+					b.Fatal(err)
+				}
+			}
+			b.ReportMetric(float64(b.Elapsed())/float64(b.N*len(v)), "ns/step")
+		})
+	}
+}
+
+func BenchmarkReset(b *testing.B) {
+	v, _ := newVector(b, 1, env.Config{})
+	for b.Loop() {
+		v[0].Reset()
+	}
+}
+
+func BenchmarkDecode(b *testing.B) {
+	v, out := newVector(b, 1024, env.Config{})
+	var view golf.View
+	for i := 0; b.Loop(); i = (i + 1) % len(v) {
+		if err := env.Compact.Decode(&view, out.Observations[i*env.CompactSize:][:env.CompactSize], golf.Standard); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
+
+func newVector(t testing.TB, n int, config env.Config) (env.Vector, *env.Batch) {
+	t.Helper()
+	v, err := env.NewVector(n, config)
+	if err != nil {
+		t.Fatal(err)
+	}
+	out := v.NewBatch()
+	if err := v.Observe(out); err != nil {
+		t.Fatal(err)
+	}
+	return v, out
+}

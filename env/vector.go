@@ -1,0 +1,206 @@
+package env
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/golfgym/golfgym/env/golf"
+	"github.com/golfgym/golfgym/internal/bad"
+)
+
+// MaxEnvs is the most environments in a Vector.
+const MaxEnvs = 1 << 24
+
+// A Vector is environments of one Config that step together. A slice of a Vector is a Vector, so
+// goroutines may step disjoint parts, each with its own Batch, and get the results of the whole.
+type Vector []Env
+
+// A Batch holds what a Vector reports, one entry or observation an environment. The caller owns
+// it: a step overwrites the Batch that it is given and keeps no reference to it.
+type Batch struct {
+	// Observations and Masks show the position that the next action is for.
+	Observations []byte
+	Masks        []golf.Mask
+	// The fields of each Step.
+	Rewards                        []float32
+	Terminated, Truncated, Illegal []bool
+	// Cards counts the tableau after the action and before any reset: at an episode's end, the score.
+	Cards []uint8
+	// FinalObservations and FinalMasks are written under SameStep alone, and only for the
+	// episodes that the step ended. They may be nil.
+	FinalObservations []byte
+	FinalMasks        []golf.Mask
+}
+
+// NewVector returns n environments as Reset with seed 0 leaves them.
+func NewVector(n int, config Config) (Vector, error) {
+	if n < 1 || n > MaxEnvs {
+		return nil, bad.Input("%d environments: choose 1 to %d", n, MaxEnvs)
+	}
+	if err := config.check(); err != nil {
+		return nil, err
+	}
+	config.MaxSteps = cmp.Or(config.MaxSteps, DefaultMaxSteps)
+	v := make(Vector, n)
+	for i := range v {
+		v[i].config = config
+	}
+	v.Reset(0)
+	return v, nil
+}
+
+// Config returns the environments' settings.
+func (v Vector) Config() Config { return v[0].config }
+
+// NewBatch returns buffers of the right sizes.
+func (v Vector) NewBatch() *Batch {
+	n, config := len(v), v.Config()
+	b := &Batch{
+		Observations: make([]byte, n*config.Observation.Size()), Masks: make([]golf.Mask, n),
+		Rewards: make([]float32, n), Cards: make([]uint8, n),
+		Terminated: make([]bool, n), Truncated: make([]bool, n), Illegal: make([]bool, n),
+	}
+	if config.Autoreset == SameStep {
+		b.FinalObservations, b.FinalMasks = make([]byte, len(b.Observations)), make([]golf.Mask, n)
+	}
+	return b
+}
+
+// Reset seeds every environment and deals its first game. No two pairs of a seed and an index
+// give related deals. To reset some environments only, call their own Reset.
+func (v Vector) Reset(seed uint64) {
+	for i := range v {
+		v[i].seed(seed, i)
+		v[i].Reset()
+	}
+}
+
+// Observe writes the Observations, Masks and Cards of the current positions, as after a reset or
+// a restore.
+func (v Vector) Observe(out *Batch) error {
+	if err := v.fits(out); err != nil {
+		return err
+	}
+	for i := range v {
+		v.show(i, out.Observations, out.Masks)
+		out.Cards[i] = uint8(v[i].position.View().Cards())
+	}
+	return nil
+}
+
+// Step takes one action in each environment. An error changes nothing.
+func (v Vector) Step(actions []golf.Action, out *Batch) error {
+	if err := v.fits(out); err != nil {
+		return err
+	}
+	if err := v.check(actions); err != nil {
+		return err
+	}
+	clear(out.Terminated)
+	clear(out.Truncated)
+	clear(out.Illegal)
+	for i := v.advance(0, actions, out); i < len(v); i = v.advance(i+1, actions, out) {
+		v.step(i, actions[i], out)
+	}
+	return nil
+}
+
+// advance steps environments from i on, and returns the first that needs step: one whose action
+// is illegal, or whose episode is over or may end.
+func (v Vector) advance(i int, actions []golf.Action, out *Batch) int {
+	config := v.Config()
+	pay := [2]float32{config.Reward.Of(0, 1, false), config.Reward.Of(golf.Draw, 1, false)}
+	size := config.Observation.Size()
+	actions = actions[:len(v)]
+	for ; i < len(v); i++ {
+		e, a := &v[i], actions[i]&7
+		view := e.position.View()
+		if !view.Legal().Has(a) || e.left < 2 || view.Cards() < 2 || view.Stock() < 2 {
+			break
+		}
+		e.position.Apply(a)
+		e.left--
+		config.Observation.Encode(out.Observations[i*size:], view)
+		out.Masks[i], out.Cards[i], out.Rewards[i] = view.Legal(), uint8(view.Cards()), pay[(a+1)>>3]
+	}
+	return i
+}
+
+func (v Vector) step(i int, a golf.Action, out *Batch) {
+	e := &v[i]
+	var s Step
+	if e.config.Autoreset == NextStep && e.Done() {
+		e.Reset()
+	} else {
+		s = e.step(a)
+	}
+	out.Rewards[i], out.Terminated[i], out.Truncated[i], out.Illegal[i] = s.Reward, s.Terminated, s.Truncated, s.Illegal
+	out.Cards[i] = uint8(e.position.View().Cards())
+	if e.config.Autoreset == SameStep && e.Done() {
+		if out.FinalObservations != nil {
+			v.show(i, out.FinalObservations, out.FinalMasks)
+		}
+		e.Reset()
+	}
+	v.show(i, out.Observations, out.Masks)
+}
+
+func (v Vector) show(i int, observations []byte, masks []golf.Mask) {
+	v[i].Observe(observations[i*v[i].config.Observation.Size():])
+	masks[i] = v[i].Mask()
+}
+
+func (v Vector) fits(b *Batch) error {
+	n := len(v)
+	if n == 0 {
+		return bad.Input("the vector has no environment")
+	}
+	size := n * v.Config().Observation.Size()
+	final := b.FinalObservations == nil && b.FinalMasks == nil || len(b.FinalObservations) == size && len(b.FinalMasks) == n
+	if !final || len(b.Observations) != size || len(b.Masks) != n || len(b.Rewards) != n || len(b.Cards) != n ||
+		len(b.Terminated) != n || len(b.Truncated) != n || len(b.Illegal) != n {
+		return bad.Input("the batch does not fit %d environments with %v observations", n, v.Config().Observation)
+	}
+	return nil
+}
+
+func (v Vector) check(actions []golf.Action) error {
+	if len(actions) != len(v) {
+		return bad.Input("%d actions for %d environments", len(actions), len(v))
+	}
+	config := v.Config()
+	if !config.Strict && allActions(actions) {
+		return nil
+	}
+	for i, a := range actions {
+		ignored := config.Autoreset == NextStep && v[i].Done()
+		if a > golf.Draw || config.Strict && !ignored {
+			if err := v[i].check(a); err != nil {
+				return fmt.Errorf("environment %d: %w", i, err)
+			}
+		}
+	}
+	return nil
+}
+
+// allActions reports whether every number is an action.
+func allActions(actions []golf.Action) bool {
+	var all uint64
+	for ; len(actions) >= 8; actions = actions[8:] {
+		all |= uint64(actions[0]) | uint64(actions[1])<<8 | uint64(actions[2])<<16 | uint64(actions[3])<<24 |
+			uint64(actions[4])<<32 | uint64(actions[5])<<40 | uint64(actions[6])<<48 | uint64(actions[7])<<56
+	}
+	for _, a := range actions {
+		all |= uint64(a)
+	}
+	return all&^0x0707070707070707 == 0
+}
+
+// RandomActions sets each action to a uniformly random one of its mask, or to 0 for an empty mask.
+func RandomActions(actions []golf.Action, masks []golf.Mask, rng *golf.Rand) {
+	r := *rng
+	for i, m := range masks[:len(actions)] {
+		actions[i] = m.Pick(&r)
+	}
+	*rng = r
+}
