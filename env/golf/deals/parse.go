@@ -3,6 +3,7 @@ package deals
 import (
 	"math"
 	"math/big"
+	"os"
 	"strings"
 	"time"
 
@@ -15,12 +16,34 @@ const MaxDeals = 1_000_000_000_000
 
 const forms = "write 1-10000, train:1-100, validation:1-100, pysol:1-2000, kpat:7, daily, daily:2027-01-01..2027-12-31 or a board file"
 
-// Parse reads a comma-separated list of deals and ranges, such as "1-100,pysol:3,daily". A prefix
-// does not carry across a comma.
-func Parse(spec string, rules golf.Rules) (*Set, error) {
-	set := &Set{rules: rules, starts: []int64{0}}
-	for item := range strings.SplitSeq(spec, ",") {
-		p, err := parsePart(strings.TrimSpace(item))
+// Parse reads a comma-separated list of deals, ranges and board files, such as "1-100,pysol:3,daily".
+// A prefix does not carry across a comma. It refuses a board that names other rules, or that does
+// not give its stock's order.
+func Parse(spec string, rules golf.Rules) (*Set, error) { return Options{Rules: &rules}.Parse(spec) }
+
+// Options says which boards a Set may take from files.
+type Options struct {
+	// Rules are those that the user asked for. If nil, they are those that the board files name,
+	// and otherwise Standard.
+	Rules *golf.Rules
+	// Unordered admits boards that do not give their stock's order. Read such a set with View and
+	// Board: Position and Game panic rather than invent an order.
+	Unordered bool
+}
+
+// Parse is the function Parse under these options.
+func (o Options) Parse(spec string) (*Set, error) {
+	items := strings.Split(spec, ",")
+	if _, err := os.Stat(spec); err == nil {
+		items = []string{spec} // a file's name may hold a comma
+	}
+	set := &Set{starts: []int64{0}}
+	for _, item := range items {
+		item = strings.TrimSpace(item)
+		p, err := parsePart(item)
+		if p == nil && err == nil {
+			p, err = o.readFile(item)
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -30,9 +53,28 @@ func Parse(spec string, rules golf.Rules) (*Set, error) {
 		}
 		set.parts, set.starts = append(set.parts, p), append(set.starts, total)
 	}
+	if o.Rules != nil {
+		set.rules = *o.Rules
+	}
 	return set, nil
 }
 
+// Named returns the one deal of that name, such as "pysol:3" or "daily", and the name that means it
+// on any day. It never opens a file, so the name may come from anyone.
+func Named(name string, rules golf.Rules) (golf.Board, string, error) {
+	const longest = 80
+	name = strings.TrimSpace(name[:min(len(name), longest)])
+	p, err := parsePart(name)
+	if err != nil {
+		return golf.Board{}, "", err
+	}
+	if p == nil || p.size() != 1 {
+		return golf.Board{}, "", bad.Input("unknown deal %q: write one deal, such as 17, pysol:17, kpat:7, daily or daily:2027-01-02", name)
+	}
+	return p.board(0, rules), p.name(0), nil
+}
+
+// parsePart reads a range of named deals. It returns nil for an item that is not of their form.
 func parsePart(item string) (part, error) {
 	text := strings.ToLower(item)
 	if text == "" {
@@ -47,7 +89,7 @@ func parsePart(item string) (part, error) {
 			return parseSpan(src, item, text[colon:])
 		}
 	}
-	return nil, bad.Input("unknown deals %q: %s", item, forms)
+	return nil, nil
 }
 
 func parseSpan(src *source, item, text string) (part, error) {

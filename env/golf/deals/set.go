@@ -63,6 +63,16 @@ func (s *Set) Board(i int64) golf.Board {
 	return p.board(i, s.rules)
 }
 
+// View returns what a player sees of deal i.
+func (s *Set) View(i int64) golf.View {
+	p, i := s.find(i)
+	if f, ok := p.(*file); ok {
+		return f.view(i, s.rules)
+	}
+	position := p.position(i, s.rules)
+	return *position.View()
+}
+
 // Position returns deal i as dealt.
 func (s *Set) Position(i int64) golf.Position {
 	p, i := s.find(i)

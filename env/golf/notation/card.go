@@ -1,0 +1,63 @@
+package notation
+
+import (
+	"unicode"
+
+	"github.com/golfgym/golfgym/env/golf"
+	"github.com/golfgym/golfgym/internal/bad"
+)
+
+// symbols gives the rank or the suit that a byte stands for, as the bits of a Card.
+var symbols = func() (table [256]golf.Card) {
+	set := func(letter string, part golf.Card) {
+		table[letter[0]], table[unicode.ToLower(rune(letter[0]))] = part, part
+	}
+	for r := golf.Ace; r <= golf.King; r++ {
+		set(r.String(), golf.NewCard(r, golf.NoSuit))
+	}
+	for s := golf.Clubs; s <= golf.Spades; s++ {
+		set(s.String(), golf.NewCard(golf.NoRank, s))
+	}
+	return table
+}()
+
+var suitLetters = map[rune]byte{'♣': 'C', '♧': 'C', '♦': 'D', '♢': 'D', '♥': 'H', '♡': 'H', '♠': 'S', '♤': 'S'}
+
+// cardOf reads a rank and an optional suit, in either order and any letter case. It returns the
+// zero Card for anything else.
+func cardOf[T string | []byte](text T) golf.Card {
+	if len(text) == 2 {
+		if rank, suit := symbols[text[0]], symbols[text[1]]; rank.Rank() != golf.NoRank && suit.Suit() != golf.NoSuit {
+			return rank | suit
+		}
+	}
+	return spelledCard(string(text))
+}
+
+func spelledCard(text string) (card golf.Card) {
+	for i, r := range text {
+		var part golf.Card
+		switch {
+		case unicode.Is(unicode.Variation_Selector, r), r == '0' && i > 0 && text[i-1] == '1':
+			continue
+		case r == '1' && i+1 < len(text) && text[i+1] == '0':
+			part = symbols['T']
+		case r <= unicode.MaxASCII:
+			part = symbols[r]
+		default:
+			part = symbols[suitLetters[r]]
+		}
+		if part == 0 || part.Rank() != golf.NoRank && card.Rank() != golf.NoRank || part.Suit() != golf.NoSuit && card.Suit() != golf.NoSuit {
+			return 0
+		}
+		card |= part
+	}
+	if card.Rank() == golf.NoRank {
+		return 0
+	}
+	return card
+}
+
+func unknownCard(text string) error {
+	return bad.Input("unknown card %s: write a rank (A, 2 to 10, T, J, Q, K) and optionally a suit (C, D, H, S)", quote(text))
+}

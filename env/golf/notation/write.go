@@ -1,0 +1,96 @@
+package notation
+
+import (
+	"encoding/json"
+	"strconv"
+
+	"github.com/golfgym/golfgym/env/golf"
+)
+
+// AppendJSON appends the board as a JSON position on one line, with the deal's name unless that is
+// empty. An Unordered stock is written as its size and the played cards, so that no reader takes it
+// for an order.
+func AppendJSON(dst []byte, b *golf.Board, name string) []byte {
+	dst = append(dst, '{')
+	if name != "" {
+		quoted, _ := json.Marshal(name) // a string always encodes
+		dst = append(append(append(dst, `"deal":`...), quoted...), ',')
+	}
+	dst = append(append(append(dst, `"rules":"`...), b.Rules.String()...), `","waste":`...)
+	dst = append(AppendJSONCard(dst, b.Waste), `,"stock":`...)
+	if b.Unordered {
+		dst = append(strconv.AppendInt(dst, int64(len(b.Stock)), 10), `,"played":`...)
+		dst = appendJSONCards(dst, played(b))
+	} else {
+		dst = appendJSONCards(dst, b.Stock)
+	}
+	dst = append(dst, `,"columns":[`...)
+	for c, column := range b.Columns {
+		if c > 0 {
+			dst = append(dst, ',')
+		}
+		dst = appendJSONCards(dst, column)
+	}
+	return append(dst, "]}"...)
+}
+
+// AppendJSONCard appends a card as a JSON string, and the zero Card as null.
+func AppendJSONCard(dst []byte, card golf.Card) []byte {
+	if card == 0 {
+		return append(dst, "null"...)
+	}
+	return append(appendCard(append(dst, '"'), card), '"')
+}
+
+// AppendText appends the board as PySolFC, KPatience and black-hole-solver write it, which leaves
+// out the rules. They cannot express an Unordered stock, so that is written as the played cards.
+func AppendText(dst []byte, b *golf.Board) []byte {
+	waste := []golf.Card{b.Waste}
+	switch {
+	case b.Unordered && len(b.Stock) > 0:
+		dst = appendLine(append(dst, "Waste: "...), waste)
+		if under := played(b); len(under) > 0 {
+			dst = appendLine(append(dst, "Played: "...), under)
+		}
+	case len(b.Stock) > 0:
+		dst = appendLine(append(dst, "Talon: "...), b.Stock)
+		fallthrough
+	default:
+		dst = appendLine(append(dst, "Foundations: "...), waste)
+	}
+	for _, column := range b.Columns {
+		if len(column) == 0 && b.Unordered {
+			dst = append(dst, '-')
+		}
+		dst = appendLine(dst, column)
+	}
+	return dst
+}
+
+// played returns the cards under the waste, by rank.
+func played(b *golf.Board) []golf.Card { return restOfDeck(append(faceUp(b), b.Stock...)) }
+
+func appendCard(dst []byte, card golf.Card) []byte {
+	return append(append(dst, card.Rank().String()...), card.Suit().String()...)
+}
+
+func appendLine(dst []byte, cards []golf.Card) []byte {
+	for i, card := range cards {
+		if i > 0 {
+			dst = append(dst, ' ')
+		}
+		dst = appendCard(dst, card)
+	}
+	return append(dst, '\n')
+}
+
+func appendJSONCards(dst []byte, cards []golf.Card) []byte {
+	dst = append(dst, '[')
+	for i, card := range cards {
+		if i > 0 {
+			dst = append(dst, ',')
+		}
+		dst = AppendJSONCard(dst, card)
+	}
+	return append(dst, ']')
+}
