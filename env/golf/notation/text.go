@@ -51,7 +51,7 @@ func splitBoards(text string) ([]*draft, error) {
 		}
 	}
 	if wastes == 0 {
-		return nil, bad.Input(`no board found: want a JSON position, or text with a "Waste:" or "Foundations:" line and a line a column`)
+		return nil, bad.Input(`no board found: want JSON with nothing in front of it, or text with a "Waste:" or "Foundations:" line and a line a column`)
 	}
 	d := new(draft)
 	drafts, number := []*draft{d}, 0
@@ -144,6 +144,9 @@ func (d *draft) fillColumns(b *golf.Board) error {
 		case c < golf.Columns:
 			b.Columns[c] = cards
 		}
+	}
+	if d.headers[wastePart].solver && len(lines) < len(d.body) && len(d.body) < golf.Columns {
+		return bad.Input("the board has %s, counting empty lines, where there are seven: write - for an empty one", countColumns(len(d.body)))
 	}
 	if len(lines) != golf.Columns {
 		return bad.Input("the board has %s, where there are seven: write a line a column, and - for an empty one", countColumns(len(lines)))
