@@ -59,8 +59,10 @@ func (e *Env) seed(seed uint64, index int) { e.numbers = seeds.Split(seed).Split
 // Reset starts an episode on the next deal.
 func (e *Env) Reset() {
 	e.deal = cmp.Or(e.numbers.Uint64(), 1)
-	deck := e.config.Deals.stream().Deck(e.deal)
-	e.position, e.left = deck.Position(e.config.Rules), e.config.MaxSteps
+	var deck golf.Deck
+	deck.Shuffle(e.config.Deals.stream().Rand(e.deal))
+	deck.Deal(&e.position, e.config.Rules)
+	e.left = e.config.MaxSteps
 }
 
 // ResetTo starts an episode at a position, such as one of a deals.Set.

@@ -1,8 +1,10 @@
 package env
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
+	"unsafe"
 
 	"github.com/golfgym/golfgym/env/golf"
 	"github.com/golfgym/golfgym/internal/bad"
@@ -99,41 +101,33 @@ func (v Vector) Step(actions []golf.Action, out *Batch) error {
 	clear(out.Terminated)
 	clear(out.Truncated)
 	clear(out.Illegal)
-	for i := v.advance(0, actions, out); i < len(v); i = v.advance(i+1, actions, out) {
-		v.step(i, actions[i], out)
+	for i := 0; i < len(v); i++ {
+		end := v.advance(i, actions, out)
+		// Games that got stuck are found afterwards, which spares advance a branch it could not predict.
+		for i += firstEmpty(out.Masks[i:end]); i < end; i += 1 + firstEmpty(out.Masks[i+1:end]) {
+			v.report(i, Step{Reward: v[i].config.Reward.Of(actions[i], int(out.Cards[i]), true), Terminated: true}, out)
+		}
+		switch {
+		case i == len(v):
+		case v[i].config.Autoreset == NextStep && v[i].Done():
+			v[i].Reset()
+			v.report(i, Step{}, out)
+		default:
+			v.report(i, v[i].step(actions[i]), out)
+		}
 	}
 	return nil
 }
 
-// advance steps environments from i on, and returns the first that needs step: one whose action
-// is illegal, or whose episode is over or may end.
-func (v Vector) advance(i int, actions []golf.Action, out *Batch) int {
-	config := v.Config()
-	pay := [2]float32{config.Reward.Of(0, 1, false), config.Reward.Of(golf.Draw, 1, false)}
-	size := config.Observation.Size()
-	actions = actions[:len(v)]
-	for ; i < len(v); i++ {
-		e, a := &v[i], actions[i]&7
-		view := e.position.View()
-		if !view.Legal().Has(a) || e.left < 2 || view.Cards() < 2 || view.Stock() < 2 {
-			break
-		}
-		e.position.Apply(a)
-		e.left--
-		config.Observation.Encode(out.Observations[i*size:], view)
-		out.Masks[i], out.Cards[i], out.Rewards[i] = view.Legal(), uint8(view.Cards()), pay[(a+1)>>3]
-	}
-	return i
+// firstEmpty returns the index of the first empty mask, or the length if there is none.
+func firstEmpty(masks []golf.Mask) int {
+	i := bytes.IndexByte(unsafe.Slice((*byte)(unsafe.SliceData(masks)), len(masks)), 0)
+	return int(min(uint(i), uint(len(masks))))
 }
 
-func (v Vector) step(i int, a golf.Action, out *Batch) {
+// report writes all of an environment's entry in the batch, and resets it if SameStep says so.
+func (v Vector) report(i int, s Step, out *Batch) {
 	e := &v[i]
-	var s Step
-	if e.config.Autoreset == NextStep && e.Done() {
-		e.Reset()
-	} else {
-		s = e.step(a)
-	}
 	out.Rewards[i], out.Terminated[i], out.Truncated[i], out.Illegal[i] = s.Reward, s.Terminated, s.Truncated, s.Illegal
 	out.Cards[i] = uint8(e.position.View().Cards())
 	if e.config.Autoreset == SameStep && e.Done() {
@@ -194,13 +188,4 @@ func allActions(actions []golf.Action) bool {
 		all |= uint64(a)
 	}
 	return all&^0x0707070707070707 == 0
-}
-
-// RandomActions sets each action to a uniformly random one of its mask, or to 0 for an empty mask.
-func RandomActions(actions []golf.Action, masks []golf.Mask, rng *golf.Rand) {
-	r := *rng
-	for i, m := range masks[:len(actions)] {
-		actions[i] = m.Pick(&r)
-	}
-	*rng = r
 }

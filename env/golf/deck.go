@@ -16,10 +16,17 @@ var sorted = func() (d Deck) {
 func SortedDeck() Deck { return sorted }
 
 // ShuffledDeck returns the uniformly random deck of a stream.
-func ShuffledDeck(rng Rand) Deck {
-	d := sorted
-	Shuffle(&rng, d[:])
+func ShuffledDeck(rng Rand) (d Deck) {
+	d.Shuffle(rng)
 	return d
+}
+
+// Shuffle is ShuffledDeck in place. A copy of bytes that were just written stalls the processor.
+//
+//go:noinline // inlined into another package, the generic call moves the deck to the heap
+func (d *Deck) Shuffle(rng Rand) {
+	*d = sorted
+	Shuffle(&rng, d[:])
 }
 
 // firstInStock returns the index of the stock's top card.
@@ -32,6 +39,13 @@ func firstInStock(rules Rules) int {
 
 // Position deals the deck.
 func (d *Deck) Position(rules Rules) (p Position) {
+	d.Deal(&p, rules)
+	return p
+}
+
+// Deal is Position in place.
+func (d *Deck) Deal(p *Position, rules Rules) {
+	*p = Position{}
 	v := &p.view
 	v.rules, v.cards, v.heights = rules, TableauCards, ColumnCards*0x1111111
 	for depth := range v.rows {
@@ -51,7 +65,6 @@ func (d *Deck) Position(rules Rules) (p Position) {
 	}
 	v.stock = [2]uint64{nibblesToBytes(uint32(counts)), nibblesToBytes(uint32(counts>>32)) + uint64(DeckCards-first)*stockUnit}
 	v.setLegal()
-	return p
 }
 
 func nibblesToBytes(n uint32) uint64 {

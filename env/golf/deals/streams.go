@@ -20,7 +20,10 @@ var (
 )
 
 // Deck returns deal n of the stream.
-func (s Stream) Deck(n uint64) golf.Deck { return golf.ShuffledDeck(golf.Rand(s).Split(n)) }
+func (s Stream) Deck(n uint64) golf.Deck { return golf.ShuffledDeck(s.Rand(n)) }
+
+// Rand returns the random stream that shuffles deal n.
+func (s Stream) Rand(n uint64) golf.Rand { return golf.Rand(s).Split(n) }
 
 const secondsPerDay = 24 * 60 * 60
 

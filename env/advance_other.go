@@ -1,0 +1,9 @@
+//go:build !amd64
+
+package env
+
+import "github.com/golfgym/golfgym/env/golf"
+
+func (v Vector) advance(i int, actions []golf.Action, out *Batch) int {
+	return v.advancePlain(i, actions, out)
+}
