@@ -5,7 +5,7 @@ import "github.com/golfgym/golfgym/internal/bad"
 // A Position is a View and the stock's order: all of a game in progress. Assignment copies it.
 type Position struct {
 	view View
-	// order[n] is the card drawn when the stock has n cards. Drawn cards stay, for Undo.
+	// order[n] is the card drawn when the stock has n cards.
 	order [MaxStock + 1]Rank
 }
 
@@ -39,6 +39,7 @@ func (p *Position) Step(a Action) error {
 func (p *Position) Undo(a Action, covered Rank) {
 	if a == Draw {
 		p.view.addToStock(p.view.waste)
+		p.order[p.view.Stock()] = p.view.waste
 	} else {
 		p.view.push(int(a), p.view.waste)
 	}
