@@ -45,7 +45,7 @@ type kernels struct {
 	gemm      []gemmPanel // one vector wide, two, and so on
 	addRows   func(dst, src *float32, ldd, lds int, to, from *int32, n, size int)
 	reluGrad  func(dst, grad, out *float32, size int)
-	adam      func(p, g, m, v *float32, size int, scale, keep1, keep2, rate, epsilon, tiny float32)
+	adam      func(p, grad, m, v *float32, size int, scale, keep1, keep2, rate, epsilon, tiny float32)
 	transpose func(dst, src *float32, ldd, lds, size int)
 }
 

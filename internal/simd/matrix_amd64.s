@@ -3,7 +3,7 @@
 #include "textflag.h"
 
 // func gemm1AVX2(c *float32, init *float32, a *float32, b *float32, ldc int, ldi int, rowA int, colA int, ldb int, m int, k int, floor float32, mask *int32)
-// Requires: AVX, AVX2, FMA3, SSE
+// Requires: AVX, FMA3
 TEXT ·gemm1AVX2(SB), NOSPLIT, $0-104
 	MOVQ    mask+96(FP), AX
 	VMOVUPS (AX), Y0
@@ -61,8 +61,7 @@ step6:
 	ADDQ         R8, R11
 	DECQ         R12
 	JNZ          step6
-	MOVSS        floor+88(FP), X7
-	VBROADCASTSS X7, Y7
+	VBROADCASTSS floor+88(FP), Y7
 	MOVQ         ldc+32(FP), R9
 	VMAXPS       Y1, Y7, Y1
 	VMASKMOVPS   Y1, Y0, (AX)
@@ -115,8 +114,7 @@ step3:
 	ADDQ         R8, R10
 	DECQ         R11
 	JNZ          step3
-	MOVSS        floor+88(FP), X4
-	VBROADCASTSS X4, Y4
+	VBROADCASTSS floor+88(FP), Y4
 	MOVQ         ldc+32(FP), R9
 	VMAXPS       Y1, Y4, Y1
 	VMASKMOVPS   Y1, Y0, (AX)
@@ -150,8 +148,7 @@ step1:
 	ADDQ         R8, R10
 	DECQ         R11
 	JNZ          step1
-	MOVSS        floor+88(FP), X2
-	VBROADCASTSS X2, Y2
+	VBROADCASTSS floor+88(FP), Y2
 	MOVQ         ldc+32(FP), R9
 	VMAXPS       Y1, Y2, Y1
 	VMASKMOVPS   Y1, Y0, (AX)
@@ -164,7 +161,7 @@ done1:
 	RET
 
 // func gemm2AVX2(c *float32, init *float32, a *float32, b *float32, ldc int, ldi int, rowA int, colA int, ldb int, m int, k int, floor float32, mask *int32)
-// Requires: AVX, AVX2, FMA3, SSE
+// Requires: AVX, FMA3
 TEXT ·gemm2AVX2(SB), NOSPLIT, $0-104
 	MOVQ c+0(FP), AX
 	MOVQ init+8(FP), CX
@@ -233,8 +230,7 @@ step6:
 	ADDQ         R8, R11
 	DECQ         R12
 	JNZ          step6
-	MOVSS        floor+88(FP), X12
-	VBROADCASTSS X12, Y12
+	VBROADCASTSS floor+88(FP), Y12
 	MOVQ         ldc+32(FP), R9
 	VMAXPS       Y0, Y12, Y0
 	VMOVUPS      Y0, (AX)
@@ -306,8 +302,7 @@ step3:
 	ADDQ         R8, R10
 	DECQ         R11
 	JNZ          step3
-	MOVSS        floor+88(FP), X6
-	VBROADCASTSS X6, Y6
+	VBROADCASTSS floor+88(FP), Y6
 	MOVQ         ldc+32(FP), R9
 	VMAXPS       Y0, Y6, Y0
 	VMOVUPS      Y0, (AX)
@@ -350,8 +345,7 @@ step1:
 	ADDQ         R8, R10
 	DECQ         R11
 	JNZ          step1
-	MOVSS        floor+88(FP), X2
-	VBROADCASTSS X2, Y2
+	VBROADCASTSS floor+88(FP), Y2
 	MOVQ         ldc+32(FP), R9
 	VMAXPS       Y0, Y2, Y0
 	VMOVUPS      Y0, (AX)
@@ -420,25 +414,19 @@ vector:
 	VZEROUPPER
 	RET
 
-// func adamAVX2(p *float32, g *float32, m *float32, v *float32, size int, scale float32, keep1 float32, keep2 float32, rate float32, epsilon float32, tiny float32)
-// Requires: AVX, AVX2, FMA3, SSE
+// func adamAVX2(p *float32, grad *float32, m *float32, v *float32, size int, scale float32, keep1 float32, keep2 float32, rate float32, epsilon float32, tiny float32)
+// Requires: AVX, FMA3
 TEXT ·adamAVX2(SB), NOSPLIT, $0-64
 	MOVQ         p+0(FP), AX
-	MOVQ         g+8(FP), CX
+	MOVQ         grad+8(FP), CX
 	MOVQ         m+16(FP), DX
 	MOVQ         v+24(FP), BX
-	MOVSS        scale+40(FP), X0
-	VBROADCASTSS X0, Y0
-	MOVSS        keep1+44(FP), X1
-	VBROADCASTSS X1, Y1
-	MOVSS        keep2+48(FP), X2
-	VBROADCASTSS X2, Y2
-	MOVSS        rate+52(FP), X3
-	VBROADCASTSS X3, Y3
-	MOVSS        epsilon+56(FP), X4
-	VBROADCASTSS X4, Y4
-	MOVSS        tiny+60(FP), X5
-	VBROADCASTSS X5, Y5
+	VBROADCASTSS scale+40(FP), Y0
+	VBROADCASTSS keep1+44(FP), Y1
+	VBROADCASTSS keep2+48(FP), Y2
+	VBROADCASTSS rate+52(FP), Y3
+	VBROADCASTSS epsilon+56(FP), Y4
+	VBROADCASTSS tiny+60(FP), Y5
 	MOVQ         size+32(FP), SI
 	XORQ         DI, DI
 
@@ -512,7 +500,7 @@ vector:
 	RET
 
 // func gemm1AVX512(c *float32, init *float32, a *float32, b *float32, ldc int, ldi int, rowA int, colA int, ldb int, m int, k int, floor float32, mask *int32)
-// Requires: AVX, AVX512DQ, AVX512F, SSE
+// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·gemm1AVX512(SB), NOSPLIT, $0-104
 	MOVQ     mask+96(FP), AX
 	VMOVUPS  (AX), Z0
@@ -571,8 +559,7 @@ step6:
 	ADDQ         R8, R11
 	DECQ         R12
 	JNZ          step6
-	MOVSS        floor+88(FP), X6
-	VBROADCASTSS X6, Z6
+	VBROADCASTSS floor+88(FP), Z6
 	MOVQ         ldc+32(FP), R9
 	VMAXPS       Z0, Z6, Z0
 	VMOVUPS      Z0, K1, (AX)
@@ -625,8 +612,7 @@ step3:
 	ADDQ         R8, R10
 	DECQ         R11
 	JNZ          step3
-	MOVSS        floor+88(FP), X3
-	VBROADCASTSS X3, Z3
+	VBROADCASTSS floor+88(FP), Z3
 	MOVQ         ldc+32(FP), R9
 	VMAXPS       Z0, Z3, Z0
 	VMOVUPS      Z0, K1, (AX)
@@ -660,8 +646,7 @@ step1:
 	ADDQ         R8, R10
 	DECQ         R11
 	JNZ          step1
-	MOVSS        floor+88(FP), X1
-	VBROADCASTSS X1, Z1
+	VBROADCASTSS floor+88(FP), Z1
 	MOVQ         ldc+32(FP), R9
 	VMAXPS       Z0, Z1, Z0
 	VMOVUPS      Z0, K1, (AX)
@@ -674,7 +659,7 @@ done1:
 	RET
 
 // func gemm2AVX512(c *float32, init *float32, a *float32, b *float32, ldc int, ldi int, rowA int, colA int, ldb int, m int, k int, floor float32, mask *int32)
-// Requires: AVX, AVX512F, SSE
+// Requires: AVX, AVX512F
 TEXT ·gemm2AVX512(SB), NOSPLIT, $0-104
 	MOVQ c+0(FP), AX
 	MOVQ init+8(FP), CX
@@ -743,8 +728,7 @@ step6:
 	ADDQ         R8, R11
 	DECQ         R12
 	JNZ          step6
-	MOVSS        floor+88(FP), X12
-	VBROADCASTSS X12, Z12
+	VBROADCASTSS floor+88(FP), Z12
 	MOVQ         ldc+32(FP), R9
 	VMAXPS       Z0, Z12, Z0
 	VMOVUPS      Z0, (AX)
@@ -816,8 +800,7 @@ step3:
 	ADDQ         R8, R10
 	DECQ         R11
 	JNZ          step3
-	MOVSS        floor+88(FP), X6
-	VBROADCASTSS X6, Z6
+	VBROADCASTSS floor+88(FP), Z6
 	MOVQ         ldc+32(FP), R9
 	VMAXPS       Z0, Z6, Z0
 	VMOVUPS      Z0, (AX)
@@ -860,8 +843,7 @@ step1:
 	ADDQ         R8, R10
 	DECQ         R11
 	JNZ          step1
-	MOVSS        floor+88(FP), X2
-	VBROADCASTSS X2, Z2
+	VBROADCASTSS floor+88(FP), Z2
 	MOVQ         ldc+32(FP), R9
 	VMAXPS       Z0, Z2, Z0
 	VMOVUPS      Z0, (AX)
@@ -876,7 +858,7 @@ done1:
 	RET
 
 // func gemm3AVX512(c *float32, init *float32, a *float32, b *float32, ldc int, ldi int, rowA int, colA int, ldb int, m int, k int, floor float32, mask *int32)
-// Requires: AVX, AVX512F, SSE
+// Requires: AVX, AVX512F
 TEXT ·gemm3AVX512(SB), NOSPLIT, $0-104
 	MOVQ c+0(FP), AX
 	MOVQ init+8(FP), CX
@@ -958,8 +940,7 @@ step6:
 	ADDQ         R8, R11
 	DECQ         R12
 	JNZ          step6
-	MOVSS        floor+88(FP), X18
-	VBROADCASTSS X18, Z18
+	VBROADCASTSS floor+88(FP), Z18
 	MOVQ         ldc+32(FP), R9
 	VMAXPS       Z0, Z18, Z0
 	VMOVUPS      Z0, (AX)
@@ -1050,8 +1031,7 @@ step3:
 	ADDQ         R8, R10
 	DECQ         R11
 	JNZ          step3
-	MOVSS        floor+88(FP), X9
-	VBROADCASTSS X9, Z9
+	VBROADCASTSS floor+88(FP), Z9
 	MOVQ         ldc+32(FP), R9
 	VMAXPS       Z0, Z9, Z0
 	VMOVUPS      Z0, (AX)
@@ -1103,8 +1083,7 @@ step1:
 	ADDQ         R8, R10
 	DECQ         R11
 	JNZ          step1
-	MOVSS        floor+88(FP), X3
-	VBROADCASTSS X3, Z3
+	VBROADCASTSS floor+88(FP), Z3
 	MOVQ         ldc+32(FP), R9
 	VMAXPS       Z0, Z3, Z0
 	VMOVUPS      Z0, (AX)
@@ -1121,7 +1100,7 @@ done1:
 	RET
 
 // func gemm4AVX512(c *float32, init *float32, a *float32, b *float32, ldc int, ldi int, rowA int, colA int, ldb int, m int, k int, floor float32, mask *int32)
-// Requires: AVX, AVX512F, SSE
+// Requires: AVX, AVX512F
 TEXT ·gemm4AVX512(SB), NOSPLIT, $0-104
 	MOVQ c+0(FP), AX
 	MOVQ init+8(FP), CX
@@ -1216,8 +1195,7 @@ step6:
 	ADDQ         R8, R11
 	DECQ         R12
 	JNZ          step6
-	MOVSS        floor+88(FP), X24
-	VBROADCASTSS X24, Z24
+	VBROADCASTSS floor+88(FP), Z24
 	MOVQ         ldc+32(FP), R9
 	VMAXPS       Z0, Z24, Z0
 	VMOVUPS      Z0, (AX)
@@ -1327,8 +1305,7 @@ step3:
 	ADDQ         R8, R10
 	DECQ         R11
 	JNZ          step3
-	MOVSS        floor+88(FP), X12
-	VBROADCASTSS X12, Z12
+	VBROADCASTSS floor+88(FP), Z12
 	MOVQ         ldc+32(FP), R9
 	VMAXPS       Z0, Z12, Z0
 	VMOVUPS      Z0, (AX)
@@ -1389,8 +1366,7 @@ step1:
 	ADDQ         R8, R10
 	DECQ         R11
 	JNZ          step1
-	MOVSS        floor+88(FP), X4
-	VBROADCASTSS X4, Z4
+	VBROADCASTSS floor+88(FP), Z4
 	MOVQ         ldc+32(FP), R9
 	VMAXPS       Z0, Z4, Z0
 	VMOVUPS      Z0, (AX)
@@ -1463,25 +1439,19 @@ vector:
 	VZEROUPPER
 	RET
 
-// func adamAVX512(p *float32, g *float32, m *float32, v *float32, size int, scale float32, keep1 float32, keep2 float32, rate float32, epsilon float32, tiny float32)
-// Requires: AVX, AVX512F, SSE
+// func adamAVX512(p *float32, grad *float32, m *float32, v *float32, size int, scale float32, keep1 float32, keep2 float32, rate float32, epsilon float32, tiny float32)
+// Requires: AVX, AVX512F
 TEXT ·adamAVX512(SB), NOSPLIT, $0-64
 	MOVQ         p+0(FP), AX
-	MOVQ         g+8(FP), CX
+	MOVQ         grad+8(FP), CX
 	MOVQ         m+16(FP), DX
 	MOVQ         v+24(FP), BX
-	MOVSS        scale+40(FP), X0
-	VBROADCASTSS X0, Z0
-	MOVSS        keep1+44(FP), X1
-	VBROADCASTSS X1, Z1
-	MOVSS        keep2+48(FP), X2
-	VBROADCASTSS X2, Z2
-	MOVSS        rate+52(FP), X3
-	VBROADCASTSS X3, Z3
-	MOVSS        epsilon+56(FP), X4
-	VBROADCASTSS X4, Z4
-	MOVSS        tiny+60(FP), X5
-	VBROADCASTSS X5, Z5
+	VBROADCASTSS scale+40(FP), Z0
+	VBROADCASTSS keep1+44(FP), Z1
+	VBROADCASTSS keep2+48(FP), Z2
+	VBROADCASTSS rate+52(FP), Z3
+	VBROADCASTSS epsilon+56(FP), Z4
+	VBROADCASTSS tiny+60(FP), Z5
 	MOVQ         size+32(FP), SI
 	XORQ         DI, DI
 

@@ -15,7 +15,7 @@ func addRowsAVX2(dst *float32, src *float32, ldd int, lds int, to *int32, from *
 func reluGradAVX2(dst *float32, grad *float32, out *float32, size int)
 
 //go:noescape
-func adamAVX2(p *float32, g *float32, m *float32, v *float32, size int, scale float32, keep1 float32, keep2 float32, rate float32, epsilon float32, tiny float32)
+func adamAVX2(p *float32, grad *float32, m *float32, v *float32, size int, scale float32, keep1 float32, keep2 float32, rate float32, epsilon float32, tiny float32)
 
 //go:noescape
 func transposeAVX2(dst *float32, src *float32, ldd int, lds int, size int)
@@ -39,7 +39,7 @@ func addRowsAVX512(dst *float32, src *float32, ldd int, lds int, to *int32, from
 func reluGradAVX512(dst *float32, grad *float32, out *float32, size int)
 
 //go:noescape
-func adamAVX512(p *float32, g *float32, m *float32, v *float32, size int, scale float32, keep1 float32, keep2 float32, rate float32, epsilon float32, tiny float32)
+func adamAVX512(p *float32, grad *float32, m *float32, v *float32, size int, scale float32, keep1 float32, keep2 float32, rate float32, epsilon float32, tiny float32)
 
 //go:noescape
 func transposeAVX512(dst *float32, src *float32, ldd int, lds int, size int)

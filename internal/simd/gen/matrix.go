@@ -25,7 +25,11 @@ func intArg(name string) reg.Register { return Load(Param(name), GP64()) }
 
 func floatArg(w width, name string) reg.VecVirtual {
 	v := w.vec()
-	VBROADCASTSS(Load(Param(name), XMM()), v)
+	arg, err := Param(name).Resolve()
+	if err != nil {
+		panic(err)
+	}
+	VBROADCASTSS(arg.Addr, v)
 	return v
 }
 
@@ -176,9 +180,9 @@ func reluGrad(w width) {
 }
 
 func adam(w width) {
-	TEXT("adam"+w.name, NOSPLIT, "func(p, g, m, v *float32, size int, scale, keep1, keep2, rate, epsilon, tiny float32)")
+	TEXT("adam"+w.name, NOSPLIT, "func(p, grad, m, v *float32, size int, scale, keep1, keep2, rate, epsilon, tiny float32)")
 	Pragma("noescape")
-	p, g, m, v := intArg("p"), intArg("g"), intArg("m"), intArg("v")
+	p, g, m, v := intArg("p"), intArg("grad"), intArg("m"), intArg("v")
 	scale, keep1, keep2 := floatArg(w, "scale"), floatArg(w, "keep1"), floatArg(w, "keep2")
 	rate, epsilon, tiny := floatArg(w, "rate"), floatArg(w, "epsilon"), floatArg(w, "tiny")
 	eachVector(w, intArg("size"), func(at func(reg.Register) Mem) {
