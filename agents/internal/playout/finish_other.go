@@ -1,0 +1,7 @@
+//go:build !amd64
+
+package playout
+
+import "github.com/golfgym/golfgym/internal/cpu"
+
+func finish(_ cpu.Level, t *table, blocks []block) { finishPlain(t, blocks) }

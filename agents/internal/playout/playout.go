@@ -1,0 +1,144 @@
+// Package playout finishes many games at once, each by playing at random and drawing only when
+// stuck. A playout is one byte lane of a vector, and its result is the same on every processor.
+package playout
+
+import (
+	"encoding/binary"
+
+	"github.com/golfgym/golfgym/env/golf"
+)
+
+//go:generate go run -C ../../../internal/simd/gen . -family playout -pkg playout -out ../../../agents/internal/playout/kernel_amd64.s -stubs ../../../agents/internal/playout/kernel_amd64.go
+
+const (
+	// Lanes is the number of playouts in a block.
+	Lanes = 64
+	// MaxStock is the largest stock of a playout, and the reach of a vector's byte shuffle.
+	MaxStock = 16
+	// MaxWeight is the largest weight of a card.
+	MaxWeight = 16
+)
+
+// A row has one byte for each lane.
+type row = [Lanes]byte
+
+// A block is Lanes playouts: a row of heights for each column, the waste, and an Orders.
+type block = [rows]row
+
+const (
+	rowWaste = golf.Columns + iota // the rank, in the high four bits
+	rowOrders
+	rows = rowOrders + orderRows
+)
+
+// A table has, for each column and height, the exposed card's rank in the high four bits and
+// MaxWeight less its weight in the low four. Its last two rows give each waste's followers.
+type table = [golf.Columns + 2][16]byte
+
+const (
+	tableLower = golf.Columns + iota
+	tableHigher
+	noFollower = 15 << 4
+)
+
+// Weights gives the odds, from 1 to MaxWeight, with which a playout picks the card at each depth of
+// each column when several play.
+type Weights [golf.Columns][golf.ColumnCards]uint8
+
+// Uniform returns the weights under which every playable column is as likely as any other.
+func Uniform() (w Weights) {
+	for c := range w {
+		for depth := range w[c] {
+			w[c][depth] = 1
+		}
+	}
+	return w
+}
+
+// A Batch holds blocks of playouts from positions of one game. It reuses its memory.
+type Batch struct {
+	table  table
+	blocks []block
+}
+
+// Prepare sets the position that all later ones follow from, and the weights of its cards.
+func (b *Batch) Prepare(root *golf.View, weights *Weights) {
+	for c := range golf.Columns {
+		for depth, height := 0, root.Height(c); depth < height; depth++ {
+			b.table[c][height-depth] = byte(root.At(c, depth))<<4 | (MaxWeight - weights[c][depth])
+		}
+	}
+	for waste := golf.NoRank; waste <= golf.King; waste++ {
+		lower, higher := root.Rules().Followers(waste)
+		b.table[tableLower][waste], b.table[tableHigher][waste] = follower(lower), follower(higher)
+	}
+	b.Clear()
+}
+
+func follower(r golf.Rank) byte {
+	if r == golf.NoRank {
+		return noFollower
+	}
+	return byte(r) << 4
+}
+
+// Clear removes all blocks.
+func (b *Batch) Clear() { b.blocks = b.blocks[:0] }
+
+// splats[n] has n in every lane.
+var splats = func() (table [256]row) {
+	for n := range table {
+		for lane := range Lanes {
+			table[n][lane] = byte(n)
+		}
+	}
+	return table
+}()
+
+// Add appends a block of playouts from a tableau, given as golf.View.Heights, and a waste. With no
+// waste they start with a draw.
+func (b *Batch) Add(heights uint32, waste golf.Rank, orders *Orders) {
+	n := len(b.blocks)
+	if n == cap(b.blocks) {
+		b.blocks = append(b.blocks, block{})
+	}
+	b.blocks = b.blocks[:n+1]
+	added := &b.blocks[n]
+	for c := range golf.Columns {
+		added[c] = splats[heights>>(4*c)&15]
+	}
+	added[rowWaste] = splats[waste<<4]
+	*(*Orders)(added[rowOrders:]) = *orders
+}
+
+// Finish plays every block to the end.
+func (b *Batch) Finish() {
+	if len(b.blocks) > 0 {
+		finish(level, &b.table, b.blocks)
+	}
+}
+
+// Scores returns the cards that each playout of the i-th finished block left.
+func (b *Batch) Scores(i int) (scores [Lanes]uint8) {
+	for lane := 0; lane < Lanes; lane += 8 {
+		var sum uint64
+		for c := range golf.Columns {
+			sum += binary.LittleEndian.Uint64(b.blocks[i][c][lane:])
+		}
+		binary.LittleEndian.PutUint64(scores[lane:], sum)
+	}
+	return scores
+}
+
+// Total returns the cards that the first playouts of the i-th finished block left between them.
+func (b *Batch) Total(i, lanes int) int {
+	const evenBytes, eachWord = 0x00ff00ff00ff00ff, 0x0001000100010001
+	scores := b.Scores(i)
+	clear(scores[lanes:])
+	var sum uint64
+	for lane := 0; lane < Lanes; lane += 8 {
+		word := binary.LittleEndian.Uint64(scores[lane:])
+		sum += word&evenBytes + word>>8&evenBytes
+	}
+	return int(sum * eachWord >> 48)
+}
