@@ -38,6 +38,7 @@ var registry = []kind{
 	{name: "pysol", summary: "PySolFC's demo player: the play that leaves the most columns playable", build: stateless(pysol{})},
 	{name: "longest-run", summary: "the start of the longest run; draws only when stuck", build: fresh[longestRun]},
 	{name: "tips", summary: "a strategy guide's tips in order: tips:order=avoid-king+longest-run", build: buildTips},
+	{name: "heuristic", summary: "the best run by a hand-written evaluation", build: fresh[heuristic]},
 	{name: "rollout", summary: "flat Monte Carlo, n playouts an action: rollout:n=100", build: buildRollout},
 
 	{name: "exec", raw: "COMMAND", summary: "another program, over JSON Lines", build: buildExec},
