@@ -1,0 +1,7 @@
+//go:build !amd64
+
+package exact
+
+import "github.com/golfgym/golfgym/internal/cpu"
+
+var byLevel = map[cpu.Level]*kernels{cpu.Plain: plainKernels}

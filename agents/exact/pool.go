@@ -1,0 +1,152 @@
+package exact
+
+import (
+	"context"
+	"errors"
+	"math"
+	"runtime"
+	"sync"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
+
+	"github.com/golfgym/golfgym/env/golf"
+	"github.com/golfgym/golfgym/internal/arena"
+	"github.com/golfgym/golfgym/internal/cpu"
+)
+
+// ErrTooMuchWork is returned for a position that is over Options.Work.
+var ErrTooMuchWork = errors.New("the position is over the limit of work")
+
+// DefaultMemory returns half of the machine's memory, or of its container's if that is less, and
+// 512 MiB where neither is known.
+func DefaultMemory() int64 {
+	least := uint64(math.MaxUint64)
+	for _, provider := range []memlimit.Provider{memlimit.FromSystem, memlimit.FromCgroup} {
+		if limit, err := provider(); err == nil {
+			least = min(least, limit)
+		}
+	}
+	if least == math.MaxUint64 {
+		return 512 << 20
+	}
+	return int64(min(least, math.MaxInt) / 2)
+}
+
+// A Pool solves positions with the stock's order hidden. Its solves share one memory budget, and
+// wait their turn when it is spent. It keeps recent tables, which answer for every position that
+// can follow their root. It is safe for concurrent use.
+type Pool struct {
+	memory  int64
+	budget  *arena.Budget
+	kernels *kernels
+	cache   cache
+	// The cache holds at most maxTables tables and cacheBytes bytes, and no table over tableBytes.
+	maxTables              int
+	cacheBytes, tableBytes int64
+
+	mu      sync.Mutex
+	solving map[rootKey]chan struct{} // closed when that solve ends
+}
+
+type rootKey struct {
+	view      golf.View
+	objective golf.Objective
+}
+
+// NewPool returns a pool that uses at most that many bytes, or DefaultMemory if it is 0. It takes
+// memory only as it needs it.
+func NewPool(memoryBytes int64) *Pool {
+	if memoryBytes <= 0 {
+		memoryBytes = DefaultMemory()
+	}
+	cores := int64(runtime.GOMAXPROCS(0))
+	p := &Pool{memory: memoryBytes, kernels: byLevel[cpu.Best()], solving: map[rootKey]chan struct{}{}}
+	p.tableBytes = min(memoryBytes/2/cores, 1<<30)
+	p.maxTables, p.cacheBytes = int(min(16*cores, 256)), p.tableBytes*cores
+	p.budget = arena.NewBudget(memoryBytes, func() bool { return p.evict(0, 0) })
+	return p
+}
+
+// Options adjust one call of Solve. None of them changes a value.
+type Options struct {
+	// Work, if it is not 0, refuses with ErrTooMuchWork a position that costs more. The work of a
+	// position depends on it alone, and no move raises it: it is the states that can follow, plus
+	// 400 for each tableau among them.
+	Work int64
+	// Once says that no position after this one will be asked about, so no table is kept.
+	Once bool
+	// Progress is called now and then during a long solve, with the share that is done.
+	Progress func(done float64)
+}
+
+// Values returns the value of each action under best play: the expected cards left, or the chance
+// to win. An illegal action has NaN.
+//
+// It fails if ctx ends, or if the solve needs more memory than the whole pool has, which matches
+// golf.ErrBadInput.
+func (p *Pool) Values(ctx context.Context, view golf.View, objective golf.Objective) (golf.Values, error) {
+	return p.Solve(ctx, view, objective, Options{})
+}
+
+var queries = sync.Pool{New: func() any { return new(query) }}
+
+// Solve is Values with options.
+func (p *Pool) Solve(ctx context.Context, view golf.View, objective golf.Objective, opts Options) (golf.Values, error) {
+	if view.Over() {
+		return golf.NoValues(), nil
+	}
+	q := queries.Get().(*query)
+	defer queries.Put(q)
+	q.reset(&view, objective)
+	if view.Stock() == 0 {
+		return q.values(func(end *golf.View) int16 { return final(objective, end.Cards()) }), nil
+	}
+	for {
+		values, work, found := p.cache.lookUp(q, opts.Work)
+		switch {
+		case found && (opts.Work == 0 || work <= opts.Work):
+			return values, nil
+		case found:
+			return values, p.checkWork(ctx, &view, opts.Work)
+		case opts.Once:
+			return p.solve(ctx, q, opts)
+		}
+		// Workers that play orders of one deal ask about it together. One solves it for all.
+		key := rootKey{view, objective}
+		done, mine := p.claim(key)
+		if mine {
+			defer p.finish(key)
+			return p.solve(ctx, q, opts)
+		}
+		select {
+		case <-done:
+		case <-ctx.Done():
+			return golf.Values{}, ctx.Err()
+		}
+	}
+}
+
+func (p *Pool) claim(key rootKey) (done chan struct{}, mine bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if done = p.solving[key]; done == nil {
+		p.solving[key] = make(chan struct{})
+	}
+	return done, done == nil
+}
+
+func (p *Pool) finish(key rootKey) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	close(p.solving[key])
+	delete(p.solving, key)
+}
+
+// evict drops one table if the cache has more tables or bytes than that.
+func (p *Pool) evict(tables int, bytes int64) bool {
+	t := p.cache.evict(tables, bytes)
+	if t != nil {
+		p.budget.Give(t.blocks...)
+	}
+	return t != nil
+}

@@ -1,0 +1,126 @@
+package exact
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/golfgym/golfgym/env/golf"
+	"github.com/golfgym/golfgym/internal/arena"
+)
+
+// A table keeps the value of every state that its root can reach.
+type table struct {
+	*plan
+	objective golf.Objective
+	columns   columns
+	values    []vector
+	blocks    []*arena.Block
+}
+
+func (t *table) bytes() (n int64) {
+	for _, b := range t.blocks {
+		n += b.Len()
+	}
+	return n
+}
+
+// columns has each column's ranks, four bits a card, the buried one lowest.
+type columns [golf.Columns]uint32
+
+func columnsOf(v *golf.View) (all columns) {
+	for c := range all {
+		for depth := range v.Height(c) {
+			all[c] = all[c]<<4 | uint32(v.At(c, depth))
+		}
+	}
+	return all
+}
+
+// A query is a position whose actions are to be valued.
+type query struct {
+	view      golf.View
+	objective golf.Objective
+	columns   columns
+	// ends are where its runs can stop. passed are all the tableaus on the way, which under MustPlay
+	// are more.
+	ends, passed []golf.RunEnd
+	runs         [2]golf.Runs
+}
+
+func (q *query) reset(view *golf.View, o golf.Objective) {
+	q.view, q.objective, q.columns = *view, o, columnsOf(view)
+	q.ends = q.runs[0].Ends(view)
+	q.passed = q.ends
+	if view.Rules().Has(golf.MustPlay) {
+		free := view.WithRules(view.Rules() &^ golf.MustPlay)
+		q.passed = q.runs[1].Ends(&free)
+	}
+}
+
+// values gives each action the best of the ends that it leads to, given their stored values.
+func (q *query) values(stored func(end *golf.View) int16) golf.Values {
+	var best [golf.Actions]int16
+	for a := range best {
+		best[a] = math.MaxInt16
+	}
+	for i := range q.ends {
+		value := stored(&q.ends[i].View)
+		for a := range q.ends[i].First.All() {
+			best[a] = min(best[a], value)
+		}
+	}
+	values := golf.NoValues()
+	for a := range q.view.Legal().All() {
+		values[a] = decode(q.objective, best[a])
+	}
+	return values
+}
+
+// lookUp answers a query, unless it leads to a state that the table's root cannot reach.
+func (t *table) lookUp(q *query) (golf.Values, bool) {
+	if t.objective != q.objective || (t.root.Rules()^q.view.Rules())&^golf.NoStarter != 0 {
+		return golf.Values{}, false
+	}
+	for c, column := range q.columns {
+		if t.columns[c]&(1<<(4*q.view.Height(c))-1) != column {
+			return golf.Values{}, false
+		}
+	}
+	index, lane, ok := t.place(&q.view)
+	if !ok {
+		return golf.Values{}, false
+	}
+	for i := range q.passed {
+		if at, ok := t.find(&q.passed[i].View, index); !ok || t.live[at]>>lane&1 == 0 {
+			return golf.Values{}, false
+		}
+	}
+	return q.values(func(end *golf.View) int16 {
+		at, _ := t.find(end, index)
+		return t.values[at][lane]
+	}), true
+}
+
+// nodeOf returns the place in nodes of a view's tableau, unless the root cannot reach it.
+func (p *plan) nodeOf(v *golf.View) (int, bool) {
+	index := 0
+	for c, stride := range p.strides {
+		index += stride * v.Height(c)
+	}
+	id := p.slots[index]
+	return int(id), id < uint32(len(p.nodes)) && p.nodes[id].heights == v.Heights()
+}
+
+// find returns the place, among all nodes' vectors, of one vector of a view's tableau.
+func (p *plan) find(v *golf.View, index int) (int, bool) {
+	id, ok := p.nodeOf(v)
+	if !ok {
+		return 0, false
+	}
+	at, set := int(p.nodes[id].start), p.set(id)
+	for _, word := range set[:index/64] {
+		at += bits.OnesCount64(word)
+	}
+	upTo := set[index/64] << (63 - index%64)
+	return at + bits.OnesCount64(upTo) - 1, upTo>>63 != 0
+}

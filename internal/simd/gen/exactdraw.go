@@ -1,0 +1,185 @@
+package main
+
+import (
+	. "github.com/mmcloughlin/avo/build"   //nolint:revive,staticcheck // avo programs read as assembly
+	. "github.com/mmcloughlin/avo/operand" //nolint:revive,staticcheck // as above
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// The kernel turns each term into four words on its stack: the address of the positions that it
+// looks up, and those of its three operands.
+const resolvedBytes = 32
+
+// drawValues writes the mean, over the ranks that a draw can turn up, of the best choice on each.
+//
+// A lane rank's term is the vector before, moved up some lanes. AVX-512 permutes it in registers,
+// which keeps memory out of the chain from one vector to the next. AVX2 has no such permutation
+// and reads it from a shifted address.
+func drawValues(w width) {
+	TEXT("draw"+w.name, NOSPLIT,
+		"func(space, weights *int16, positions *uint16, nPositions int, terms *uint32, pairs int, set *uint64, setWords int, end int16)")
+	Pragma("noescape")
+	resolved := AllocLocal(14 * resolvedBytes)
+	positions, own := intArg("positions"), intArg("space")
+	resolveTerms(w, resolved, own, positions)
+	ADDQ(U8(valueBytes), own)
+
+	zero, n := w.zero(), intArg("nPositions")
+	Label("clear")
+	VMOVUPS(zero, Mem{Base: positions, Index: n, Scale: 2, Disp: -w.bytes})
+	SUBQ(U8(w.bytes/2), n)
+	JNZ(LabelRef("clear"))
+
+	previous := w.vec()
+	VPBROADCASTW(param("end"), previous)
+	VMOVUPS(previous, Mem{Base: own})
+	weights := intArg("weights")
+	var near *nearTerms
+	firstFar := 0
+	if w.wide() {
+		near, firstFar = loadNearTerms(weights), nearPairs
+	}
+	ADDQ(U32(2*nearPairs*valueBytes), weights)
+
+	set, rest, position := intArg("set"), GP64(), cleared()
+	MOVQ(Mem{Base: set}, rest)
+	BLSRQ(rest, rest)
+	eachMember(set, rest, param("setWords"), func(index reg.Register) {
+		// pair counts the bytes of resolved pairs, each of which has twice as many of weights.
+		row, pair := GP64(), intArg("pairs")
+		LEAQ(Mem{Base: pair, Disp: 1}, row)
+		IMULQ(index, row)
+		SHLQ(U8(7), row)
+		ADDQ(weights, row)
+		SHLQ(U8(6), pair)
+		var sums, inverses []reg.VecVirtual // the low and the high unpacked part of each half
+		part := func(i int) int { return i%2*valueBytes + i/2*w.bytes }
+		for i := range 2 * valueBytes / w.bytes {
+			sums, inverses = append(sums, w.zero()), append(inverses, w.vec())
+			VMOVUPS(Mem{Base: row, Index: pair, Scale: 2, Disp: part(i)}, inverses[i])
+		}
+		// The pairs that look furthest back come first, since their operands are ready first.
+		JMP(LabelRef("nextPair"))
+		Label("pair")
+		var best [2][]reg.VecVirtual
+		for i := range best {
+			t := resolved.Idx(pair, 1).Offset(i * resolvedBytes)
+			at := word64(t, 0)
+			MOVWQZX(Mem{Base: at, Index: index, Scale: 2}, at)
+			x, y, z := word64(t, 2), word64(t, 3), word64(t, 1)
+			for offset := 0; offset < valueBytes; offset += w.bytes {
+				best[i] = append(best[i], least(w, at, offset, x, y, z))
+			}
+		}
+		for i, sum := range sums {
+			both := w.vec()
+			[]func(...Op){VPUNPCKLWD, VPUNPCKHWD}[i%2](best[1][i/2], best[0][i/2], both)
+			VPMADDWD(Mem{Base: row, Index: pair, Scale: 2, Disp: part(i)}, both, both)
+			VPADDD(both, sum, sum)
+		}
+		Label("nextPair")
+		SUBQ(U8(2*resolvedBytes), pair)
+		CMPQ(pair, U32(uint32(firstFar*2*resolvedBytes)))
+		JGE(LabelRef("pair"))
+		if near != nil {
+			near.add(sums, previous, resolved, position, row)
+		}
+		for i, sum := range sums {
+			VCVTDQ2PS(sum, sum)
+			VMULPS(inverses[i], sum, sum)
+			VCVTPS2DQ(sum, sum)
+		}
+		ADDQ(U8(valueBytes/8), position)
+		MOVW(position.As16(), Mem{Base: positions, Index: index, Scale: 2})
+		for i := 0; i < len(sums); i += 2 {
+			VPACKSSDW(sums[i+1], sums[i], previous)
+			VMOVUPS(previous, Mem{Base: own, Index: position, Scale: 8, Disp: part(i)})
+		}
+	})
+	VZEROUPPER()
+	RET()
+}
+
+func word64(array Mem, i int) reg.GPVirtual {
+	r := GP64()
+	MOVQ(array.Offset(8*i), r)
+	return r
+}
+
+func resolveTerms(w width, resolved Mem, space, positions reg.Register) {
+	t, n, to := Mem{Base: intArg("terms")}, intArg("pairs"), Mem{Base: GP64()}
+	ADDQ(n, n)
+	LEAQ(resolved, to.Base)
+	Label("resolve")
+	back := field(t, 0)
+	NEGQ(back)
+	LEAQ(Mem{Base: positions, Index: back, Scale: 2}, back)
+	MOVQ(back, to)
+	base := space
+	if !w.wide() {
+		shift := field(t, 1)
+		NEGQ(shift)
+		LEAQ(Mem{Base: space, Index: shift, Scale: 2}, shift)
+		base = shift
+	}
+	for i := range 3 {
+		MOVQ(element(base, t, 2+i, 6), to.Offset(8+8*i))
+	}
+	ADDQ(U8(termBytes), t.Base)
+	ADDQ(U8(resolvedBytes), to.Base)
+	DECQ(n)
+	JNZ(LabelRef("resolve"))
+}
+
+// nearTerms has what AVX-512 keeps in registers for the terms that lead to the vector before.
+type nearTerms struct {
+	permutations []reg.VecVirtual
+	weights      []reg.VecVirtual // of the pairs of lane ranks, which are the same in every row
+	mayDraw      []reg.OpmaskVirtual
+}
+
+func loadNearTerms(weights reg.Register) *nearTerms {
+	n, terms := &nearTerms{}, intArg("terms")
+	for i := range 2 * nearPairs {
+		n.permutations, n.mayDraw = append(n.permutations, ZMM()), append(n.mayDraw, K())
+		VMOVUPS(Mem{Base: weights, Disp: i * valueBytes}, n.permutations[i])
+		if i < 2*(nearPairs-1) {
+			n.weights = append(n.weights, ZMM())
+			VMOVUPS(Mem{Base: weights, Disp: (2*nearPairs + i) * valueBytes}, n.weights[i])
+		}
+		// The tableau's own values start at 1, and the other first operand later.
+		ones := GP32()
+		CMPL(Mem{Base: terms, Disp: i*termBytes + 8}, U8(2))
+		SBBL(ones, ones)
+		KMOVD(ones, n.mayDraw[i])
+	}
+	return n
+}
+
+func (n *nearTerms) add(sums []reg.VecVirtual, previous reg.VecVirtual, resolved Mem, position, row reg.Register) {
+	var products []reg.VecVirtual
+	for i := 0; i < 2*nearPairs; i += 2 {
+		var best [2]reg.VecVirtual
+		for k := range best {
+			t := resolved.Offset((i + k) * resolvedBytes)
+			best[k] = least(avx512, position, 0, word64(t, 2), word64(t, 3))
+			VPMINSW(previous, best[k], n.mayDraw[i+k], best[k])
+		}
+		for k := i; k < i+2; k++ {
+			both := ZMM()
+			VMOVAPS(n.permutations[k], both)
+			VPERMI2W(best[1], best[0], both)
+			var weights Op = Mem{Base: row, Disp: k * valueBytes}
+			if k < len(n.weights) {
+				weights = n.weights[k]
+			}
+			VPMADDWD(weights, both, both)
+			products = append(products, both)
+		}
+	}
+	for k, sum := range sums {
+		VPADDD(products[k], sum, sum)
+		VPADDD(products[2+k], products[4+k], products[4+k])
+		VPADDD(products[4+k], sum, sum)
+	}
+}
