@@ -7,7 +7,14 @@ import (
 )
 
 // heuristic starts the run whose end appraise likes best, the longest of equals.
-type heuristic struct{ runs golf.Runs }
+type heuristic struct {
+	runs golf.Runs
+	// recent has the latest appraisals, since each play of a run meets the same ends again.
+	recent [256]struct {
+		view  golf.View
+		value float32
+	}
+}
 
 func (h *heuristic) Act(_ context.Context, view golf.View, _ *golf.Rand) (golf.Action, error) {
 	if !hasChoice(view.Legal()) {
@@ -16,11 +23,19 @@ func (h *heuristic) Act(_ context.Context, view golf.View, _ *golf.Rand) (golf.A
 	ends := h.runs.Ends(&view)
 	best, least := golf.Draw, float32(golf.TableauCards)
 	for i := range ends {
-		if value := appraise(&ends[i].View); value <= least {
+		if value := h.appraise(&ends[i].View); value <= least {
 			best, least = ends[i].First.First(), value
 		}
 	}
 	return best, nil
+}
+
+func (h *heuristic) appraise(end *golf.View) float32 {
+	slot := &h.recent[(end.Heights()<<4^uint32(end.Stock()))*0x9e3779b1>>24]
+	if slot.view != *end {
+		slot.view, slot.value = *end, appraise(end)
+	}
+	return slot.value
 }
 
 // The weights of appraise, tuned by the scores of whole games on validation deals.
