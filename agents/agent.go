@@ -82,6 +82,9 @@ type Player struct {
 	Label string
 	// Spec is the player's specification without its label. Its random streams derive from it.
 	Spec string
+	// Digest identifies the contents of a file that Spec names, if there is one. Shards and resumed
+	// runs must agree on it.
+	Digest string
 	// Peeks says that its agents are Peekers.
 	Peeks bool
 	// New makes an agent. It is safe for concurrent use.

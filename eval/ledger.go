@@ -1,0 +1,153 @@
+package eval
+
+import (
+	"context"
+	"encoding/csv"
+	"encoding/json"
+	"errors"
+	"hash/crc32"
+	"io"
+	"io/fs"
+	"os"
+
+	"github.com/moby/sys/atomicwriter"
+
+	"github.com/golfgym/golfgym/internal/bad"
+)
+
+const (
+	ledgerFormat   = "golfgym-games"
+	ledgerVersion  = 1
+	maxLedgerBytes = 32 << 20 // room for the most players with the longest specifications
+)
+
+// A ledger is the JSON file beside a CSV file of games. It vouches for the file's first Bytes,
+// which hold whole units. Anything after them is the remains of a run that was killed.
+type ledger struct {
+	Format   string `json:"format"`
+	Version  int    `json:"version"`
+	Finished bool   `json:"finished"`
+	Games    int64  `json:"games"` // a player
+	Bytes    int64  `json:"bytes"`
+	CRC32    uint32 `json:"crc32"`
+	Command  string `json:"command"`
+	Settings
+	Efforts []effort `json:"timings"`
+}
+
+func ledgerPath(csvPath string) string { return csvPath + ".json" }
+
+// ReadSettings returns the settings of the run that wrote a CSV file. The error matches
+// fs.ErrNotExist if no run did.
+func ReadSettings(csvPath string) (Settings, error) {
+	l, err := readLedger(csvPath)
+	if err != nil {
+		return Settings{}, err
+	}
+	return l.Settings, nil
+}
+
+func readLedger(csvPath string) (*ledger, error) {
+	path := ledgerPath(csvPath)
+	file, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, bad.Input("%s lacks the file that compare --out writes beside it: %w", csvPath, err)
+	} else if err != nil {
+		return nil, bad.Input("%w", err)
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, maxLedgerBytes))
+	if err != nil {
+		return nil, bad.Input("%w", err)
+	}
+	l, err := parseLedger(data)
+	if err != nil {
+		return nil, bad.Input("%s: %w", path, err)
+	}
+	return l, nil
+}
+
+func parseLedger(data []byte) (*ledger, error) {
+	l := &ledger{}
+	err := json.Unmarshal(data, l)
+	switch {
+	case l.Format != ledgerFormat:
+		return nil, errors.New("it is not the settings file of compare --out, or is damaged")
+	case l.Version != ledgerVersion:
+		return nil, bad.Input("it has format version %d, and this golfgym reads version %d", l.Version, ledgerVersion)
+	case err != nil:
+		return nil, err
+	}
+	if err := l.check(); err != nil {
+		return nil, err
+	}
+	first, end := l.games()
+	if l.Games < 0 || l.Games > end-first || l.Games%l.unit() != 0 || l.Finished && l.Games != end-first ||
+		l.Bytes < l.Games || len(l.Efforts) != len(l.Players) {
+		return nil, errors.New("its counts contradict its settings")
+	}
+	return l, nil
+}
+
+func (l *ledger) write(csvPath string) error {
+	data, err := json.MarshalIndent(l, "", "  ")
+	if err != nil {
+		return err
+	}
+	return atomicwriter.WriteFile(ledgerPath(csvPath), append(data, '\n'), 0o644)
+}
+
+// verify checks that the CSV file holds what the ledger vouches for and, if finished, no more.
+func (l *ledger) verify(csvPath string) error {
+	file, err := os.Open(csvPath)
+	if err != nil {
+		return bad.Input("%w", err)
+	}
+	defer file.Close()
+	sum, limit := crc32.NewIEEE(), l.Bytes
+	if l.Finished {
+		limit++
+	}
+	n, err := io.Copy(sum, io.LimitReader(file, limit))
+	switch {
+	case err != nil:
+		return bad.Input("%w", err)
+	case n < l.Bytes:
+		return bad.Input("%s is cut short or was edited: it has %d of the %d bytes that were written", csvPath, n, l.Bytes)
+	case n > l.Bytes || sum.Sum32() != l.CRC32:
+		return bad.Input("%s was edited or saved by another program: it no longer matches the checksum in %s", csvPath, ledgerPath(csvPath))
+	}
+	return nil
+}
+
+// replay reads the games of a verified CSV file. The first batch carries all of their timings.
+func (l *ledger) replay(ctx context.Context, csvPath string, each func(*batch) error) error {
+	file, err := os.Open(csvPath)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	format := newRowFormat(&l.Settings)
+	rows := csv.NewReader(io.LimitReader(file, l.Bytes))
+	rows.FieldsPerRecord, rows.ReuseRecord = len(format.columns), true
+	if _, err := rows.Read(); err != nil && l.Games > 0 {
+		return bad.Input("%s: %w", csvPath, err)
+	}
+	first, _ := l.games()
+	for next, end := first, first+l.Games; next < end && ctx.Err() == nil; {
+		b, err := format.read(rows, cut(next, min(end-next, maxChunk), l.unit()))
+		if err != nil {
+			return bad.Input("%s does not hold the games that %s lists: %w", csvPath, ledgerPath(csvPath), err)
+		}
+		if next == first {
+			for p := range b.players {
+				b.players[p].effort = l.Efforts[p]
+			}
+		}
+		if err := each(b); err != nil {
+			return err
+		}
+		next = b.end()
+	}
+	return ctx.Err()
+}

@@ -1,0 +1,101 @@
+package eval
+
+import (
+	"context"
+
+	"github.com/golfgym/golfgym/agents"
+	"github.com/golfgym/golfgym/env/golf/deals"
+	"github.com/golfgym/golfgym/internal/parallel"
+)
+
+// A Match says who plays what. Only Players and Deals are required.
+type Match struct {
+	// Players that share a label are training seeds of one method.
+	Players []agents.Player
+	Deals   *deals.Set
+	// Orders is how many orders of each deal's stock are played, the first as dealt. 0 means 1.
+	Orders int
+	// Seed decides the other orders and the players' random choices.
+	Seed  uint64
+	Shard Shard
+	// Workers is the number of goroutines; 0 means every core. It never changes a result.
+	Workers int
+
+	// Luck turns on the luck-adjusted mean. Each worker calls it once.
+	Luck func() Valuer
+	// Regret turns on regret, and the luck-adjusted mean with exact values in place of Luck's.
+	Regret Solver
+
+	// Out names a CSV file that gets a row a game. Out+".json" says how much of it is finished.
+	Out string
+	// Resume continues the run in Out, if there is one.
+	Resume bool
+	// Progress hears how many of each player's games are done. Calls never overlap.
+	Progress func(done, total int64)
+}
+
+// Compare plays every player on the same games. Its memory does not depend on their number.
+//
+// If ctx ends first, it returns the error together with the result of the deals that every player
+// finished, if there are any. After any other error the result is nil.
+func Compare(ctx context.Context, m Match) (*Result, error) {
+	settings, err := m.settings()
+	if err != nil {
+		return nil, err
+	}
+	total := newTally(settings)
+	var out *journal
+	if m.Out != "" {
+		if out, err = openJournal(ctx, m.Out, m.Resume, total); err != nil {
+			return nil, err
+		}
+	}
+	playErr := m.play(ctx, total, out)
+	if err := out.close(); err != nil {
+		return nil, err
+	}
+	switch {
+	case playErr == nil:
+		return total.result(), nil
+	case ctx.Err() == nil:
+		return nil, playErr
+	case total.games == 0:
+		return nil, ctx.Err()
+	default:
+		// Ctrl-C reaches an agent's own process too, so its failure is the interruption's doing.
+		return total.result(), ctx.Err()
+	}
+}
+
+// play adds the games that the tally lacks.
+func (m *Match) play(ctx context.Context, total *tally, out *journal) error {
+	settings := total.settings
+	first, end := settings.games()
+	progress := func(next int64) {
+		if m.Progress != nil {
+			m.Progress(next-first, end-first)
+		}
+	}
+	progress(first + total.games)
+	workers := parallel.Workers(m.Workers)
+	pace := newPacer(first+total.games, end, settings.unit(), workers)
+	rows := newRowFormat(settings)
+	return parallel.Stream(ctx, workers, pace.next,
+		func() (*table, error) { return newTable(m, settings) },
+		func(ctx context.Context, t *table, c chunk) (*batch, error) {
+			b, took, err := t.play(ctx, c)
+			if err != nil {
+				return nil, err
+			}
+			pace.observe(c, took)
+			if out != nil {
+				b.rows = rows.format(b)
+			}
+			return b, nil
+		},
+		func(c chunk, b *batch) error {
+			total.add(b)
+			progress(c.end())
+			return out.append(b)
+		})
+}

@@ -1,0 +1,78 @@
+package eval
+
+import (
+	"math"
+	"sync"
+	"time"
+)
+
+// A chunk is a run of consecutive games that one worker plays with every player. It holds whole
+// units, or lies within one.
+type chunk struct {
+	first int64
+	size  int
+}
+
+func (c chunk) end() int64 { return c.first + int64(c.size) }
+
+const (
+	maxChunk = 4096
+	// chunkTime is short enough for progress, Ctrl-C and an even finish, and dwarfs a hand-over.
+	chunkTime = 40 * time.Millisecond
+	// A chunk may take this many times what its calls to Batchers cost whatever their size.
+	callsFactor = 16
+	// Deals with at most this many orders go to one worker whole, which then reuses their tables.
+	smallUnit = 64
+)
+
+// A cost is how long a chunk took in all, and how much of that was in Batchers.
+type cost struct{ total, batchers time.Duration }
+
+// A pacer cuts games into chunks whose size suits the players' speed. Sizes depend on the clock, so
+// no result may depend on them.
+type pacer struct {
+	unit, end int64
+	workers   int64
+
+	mu    sync.Mutex
+	first int64
+	size  int64
+	calls time.Duration // the least time that any chunk spent in Batchers
+}
+
+func newPacer(first, end, unit int64, workers int) *pacer {
+	return &pacer{first: first, end: end, unit: unit, workers: int64(workers), size: 1, calls: math.MaxInt64}
+}
+
+func (p *pacer) next() (chunk, bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	left := p.end - p.first
+	if left == 0 {
+		return chunk{}, false
+	}
+	share := (left + p.workers - 1) / p.workers
+	size := min(p.size, share)
+	if p.unit <= smallUnit && share >= 2*p.unit {
+		size = max(size, p.unit)
+	}
+	c := cut(p.first, size, p.unit)
+	p.first = c.end()
+	return c, true
+}
+
+// cut returns the longest chunk from first that has at most size games.
+func cut(first, size, unit int64) chunk {
+	if into := first % unit; into != 0 || size < unit {
+		return chunk{first, int(min(size, unit-into))}
+	}
+	return chunk{first, int(size - size%unit)}
+}
+
+func (p *pacer) observe(c chunk, took cost) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.calls = min(p.calls, took.batchers)
+	fits := float64(c.size) * float64(max(chunkTime, callsFactor*p.calls)) / float64(took.total+1)
+	p.size = max(1, int64(min(fits, float64(callsFactor*max(p.size, int64(c.size))), maxChunk)))
+}

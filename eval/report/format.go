@@ -1,0 +1,149 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/golfgym/golfgym/eval"
+)
+
+// A scale formats figures with the decimals that their narrowest interval calls for.
+type scale struct {
+	decimals int
+	certain  bool // there are enough games for intervals
+}
+
+func newScale(r *eval.Result) scale {
+	s := scale{decimals: 2, certain: units(r) > 1}
+	for _, a := range r.Agents {
+		if half := a.CI95.Half(); half > 0 && half < 0.03 {
+			s.decimals = 3
+		}
+	}
+	return s
+}
+
+func units(r *eval.Result) int64 {
+	if r.Unit == "order" {
+		return r.Games
+	}
+	return r.Games / int64(r.Orders)
+}
+
+func (s scale) number(x float64) string { return fmt.Sprintf("%.*f", s.decimals, x) }
+
+func (s scale) signed(x float64) string {
+	if x > 0 {
+		return "+" + s.number(x)
+	}
+	return s.number(x)
+}
+
+// margin returns what follows a figure to give its interval.
+func (s scale) margin(ci eval.Interval) string {
+	if !s.certain {
+		return ""
+	}
+	return " ± " + s.number(ci.Half())
+}
+
+func (s scale) mean(x float64, ci eval.Interval) string { return s.number(x) + s.margin(ci) }
+
+func (s scale) percent(x float64) string { return fmt.Sprintf("%.*f", s.decimals-1, 100*x) }
+
+func (s scale) percentRange(ci eval.Interval) string {
+	return s.percent(ci[0]) + "-" + s.percent(ci[1])
+}
+
+func pValue(p float64) string {
+	if p < 0.001 {
+		return "<0.001"
+	}
+	return fmt.Sprintf("%.3f", p)
+}
+
+// duration writes seconds to three digits at most.
+func duration(seconds float64) string {
+	if seconds >= 1 {
+		return humanize.FtoaWithDigits(seconds, 1) + " s"
+	}
+	value, prefix := humanize.ComputeSI(seconds)
+	if value >= 10 {
+		value = math.Round(value)
+	}
+	return humanize.FtoaWithDigits(math.Round(value*10)/10, 1) + " " + prefix + "s"
+}
+
+func name(a eval.Score) string {
+	if a.SeesStock {
+		return a.Name + " (sees the stock)"
+	}
+	return a.Name
+}
+
+func count(n int64, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return humanize.Comma(n) + " " + noun + "s"
+}
+
+// heading says what was played.
+func heading(r *eval.Result) string {
+	const longest = 60
+	deals := []rune(r.Deals)
+	if len(deals) > longest {
+		deals = append(deals[:longest], '…')
+	}
+	parts := []string{r.Rules.String() + " rules", "deals " + string(deals)}
+	if r.Orders > 1 {
+		parts = append(parts, count(int64(r.Orders), "order")+" each")
+	}
+	if r.Shard.Count > 1 {
+		parts = append(parts, "shard "+r.Shard.String())
+	}
+	text := strings.Join(parts, ", ") + ": " + count(r.Games, "game") + " an agent"
+	if r.Games < r.Planned {
+		text += " (interrupted; " + humanize.Comma(r.Planned) + " were planned)"
+	}
+	return text
+}
+
+// pairs returns every pair with the higher-ranked agent first, in the ranking's order.
+func pairs(r *eval.Result) []eval.Pair {
+	var list []eval.Pair
+	ranking := r.Ranking()
+	for i, a := range ranking {
+		for _, b := range ranking[i+1:] {
+			if p, ok := r.Pair(a.Name, b.Name); ok {
+				list = append(list, p)
+			}
+		}
+	}
+	return list
+}
+
+func hasAdjusted(r *eval.Result) bool {
+	return slices.ContainsFunc(r.Agents, func(a eval.Score) bool { return a.Adjusted != nil })
+}
+
+// stageName says which cards the stock holds in a stage.
+func stageName(i int, s eval.Stage) string {
+	if i == 0 {
+		return fmt.Sprintf("%d+", s.Stock[0])
+	}
+	return fmt.Sprintf("%d-%d", s.Stock[1], s.Stock[0])
+}
+
+func stageNames(r *eval.Result) (names []string) {
+	for _, a := range r.Agents {
+		for i, s := range a.Stages[min(len(names), len(a.Stages)):] {
+			names = append(names, stageName(i, s))
+		}
+	}
+	return names
+}

@@ -1,0 +1,152 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/rivo/uniseg"
+
+	"github.com/golfgym/golfgym/eval"
+)
+
+// Text writes the ranking, the pairs, and the command that reproduces them.
+func Text(w io.Writer, r *eval.Result) error {
+	sections := []string{heading(r) + "\n"}
+	if r.Games > 0 {
+		s := newScale(r)
+		sections = append(sections, rankingText(r, s), regretText(r, s), pairsText(r, s), adjustedPairsText(r, s), legend(r, s))
+	}
+	sections = append(slices.DeleteFunc(sections, func(text string) bool { return text == "" }), "To reproduce: "+r.Command+"\n")
+	_, err := io.WriteString(w, strings.Join(sections, "\n"))
+	return err
+}
+
+// table lays out rows. align has < or > for each column.
+func table(align string, rows [][]string) string {
+	widths := make([]int, len(align))
+	for _, row := range rows {
+		for c, text := range row {
+			widths[c] = max(widths[c], uniseg.StringWidth(text))
+		}
+	}
+	var out strings.Builder
+	for _, row := range rows {
+		line := ""
+		for c, text := range row {
+			switch padding := strings.Repeat(" ", widths[c]-uniseg.StringWidth(text)); {
+			case widths[c] == 0:
+			case align[c] == '<':
+				line += text + padding + "  "
+			default:
+				line += padding + text + "  "
+			}
+		}
+		out.WriteString(strings.TrimRight(line, " ") + "\n")
+	}
+	return out.String()
+}
+
+// eachScore visits the ranking, with each method's seeds under it.
+func eachScore(r *eval.Result, visit func(rank, name string, a eval.Score)) {
+	for i, a := range r.Ranking() {
+		visit(fmt.Sprint(i+1), name(a), a)
+		for _, seed := range a.Seeds {
+			visit("", "  "+seed.Spec, seed)
+		}
+	}
+}
+
+func rankingText(r *eval.Result, s scale) string {
+	rows := [][]string{{"", "agent", "cards left", "", "games won", "0 cards   35", "a move"}}
+	if hasAdjusted(r) {
+		rows[0][3] = "luck-adjusted"
+	}
+	eachScore(r, func(rank, name string, a eval.Score) {
+		adjusted := ""
+		if a.Adjusted != nil {
+			adjusted = s.mean(a.Adjusted.Mean, a.Adjusted.CI95)
+		}
+		rows = append(rows, []string{rank, name, s.mean(a.Mean, a.CI95), adjusted,
+			fmt.Sprintf("%s%% (%s)", s.percent(a.WinRate), s.percentRange(a.WinCI95)), sparkline(a.Histogram[:]), duration(a.SecondsPerMove)})
+	})
+	return table("><>>><>", rows)
+}
+
+// sparkline draws a histogram with three scores to a bar.
+func sparkline(histogram []int64) string {
+	bars := []rune(" ▁▂▃▄▅▆▇█")
+	bins := make([]int64, len(histogram)/3)
+	for cards, n := range histogram {
+		bins[cards/3] += n
+	}
+	line, most := make([]rune, len(bins)), max(slices.Max(bins), 1)
+	for i, n := range bins {
+		line[i] = bars[(n*int64(len(bars)-1)+most-1)/most]
+	}
+	return string(line)
+}
+
+func regretText(r *eval.Result, s scale) string {
+	if r.Optimal == nil {
+		return ""
+	}
+	names := stageNames(r)
+	rows := [][]string{append([]string{"", "agent", "regret", ""}, names...)}
+	if len(names) > 0 {
+		rows[0][3] = "lost at stock"
+	}
+	eachScore(r, func(rank, name string, a eval.Score) {
+		row := []string{rank, name, s.mean(*a.Regret, *a.RegretCI95), ""}
+		for _, stage := range a.Stages {
+			row = append(row, s.number(stage.Regret))
+		}
+		rows = append(rows, row)
+	})
+	return fmt.Sprintf("Best play leaves %s cards on these deals. Regret is the expected loss against it.\n\n", s.mean(r.Optimal.Mean, r.Optimal.CI95)) +
+		table("><>>"+strings.Repeat(">", len(names)), rows)
+}
+
+func names(r *eval.Result) map[string]string {
+	shown := map[string]string{}
+	for _, a := range r.Agents {
+		shown[a.Name] = name(a)
+	}
+	return shown
+}
+
+func pairsText(r *eval.Result, s scale) string {
+	if len(r.Pairs) == 0 {
+		return ""
+	}
+	shown, rows := names(r), [][]string{{"a", "b", "a - b", "better/tied/worse", "p", "verdict"}}
+	for _, p := range pairs(r) {
+		rows = append(rows, []string{shown[p.A], shown[p.B], s.signed(p.Diff) + s.margin(p.CI95),
+			fmt.Sprintf("%d/%d/%d", p.Better, p.Tied, p.Worse), pValue(p.P), p.Verdict})
+	}
+	return table("<<>>><", rows)
+}
+
+func adjustedPairsText(r *eval.Result, s scale) string {
+	if len(r.Pairs) == 0 || !hasAdjusted(r) {
+		return ""
+	}
+	shown, rows := names(r), [][]string{{"a", "b", "luck-adjusted", "p", "verdict"}}
+	for _, p := range pairs(r) {
+		d := p.Adjusted
+		rows = append(rows, []string{shown[p.A], shown[p.B], s.signed(d.Diff) + s.margin(d.CI95), pValue(d.P), d.Verdict})
+	}
+	return table("<<>><", rows)
+}
+
+func legend(r *eval.Result, s scale) string {
+	text := "Fewer cards are better. Intervals are 95%"
+	if !s.certain {
+		text = "Fewer cards are better. One " + r.Unit + " is too few for an interval of the mean"
+	}
+	if len(r.Pairs) > 1 {
+		text += fmt.Sprintf("; p is Holm-adjusted for %d pairs", len(r.Pairs))
+	}
+	return text + ".\n"
+}

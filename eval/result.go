@@ -1,0 +1,151 @@
+package eval
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/golfgym/golfgym/env/golf"
+)
+
+// A Result is what a match found. As JSON it is the output of `golfgym compare --json`. Every
+// figure is in cards left unless it says otherwise, so lower is better.
+type Result struct {
+	Version int        `json:"version"`
+	Rules   golf.Rules `json:"rules"`
+	Deals   string     `json:"deals"`
+	Orders  int        `json:"orders"`
+	Seed    uint64     `json:"seed"`
+	Shard   Shard      `json:"shard"`
+	// Games is how many games each player finished, of the Planned ones.
+	Games   int64 `json:"games"`
+	Planned int64 `json:"planned"`
+	// Unit is what the intervals and the pairs count: "deal", or "order" if there is only one deal.
+	Unit    string `json:"unit"`
+	Command string `json:"command"`
+	// Optimal is the exact mean of best play on these deals, if the match measured regret.
+	Optimal *Mean `json:"optimal,omitempty"`
+	// Agents has one entry a label, in the order given.
+	Agents []Score `json:"agents"`
+	Pairs  []Pair  `json:"pairs"`
+}
+
+// An Interval holds the truth 95 times in 100.
+type Interval [2]float64
+
+// Half returns half of the interval's width.
+func (i Interval) Half() float64 { return (i[1] - i[0]) / 2 }
+
+// A Mean is a mean with its interval.
+type Mean struct {
+	Mean float64  `json:"mean"`
+	CI95 Interval `json:"ci95"`
+}
+
+// A Score is how one agent did, or one method over its seeds.
+type Score struct {
+	Name      string   `json:"name"`
+	Spec      string   `json:"spec,omitempty"` // empty for a method with several seeds
+	SeesStock bool     `json:"sees_stock"`
+	Mean      float64  `json:"mean"`
+	CI95      Interval `json:"ci95"`
+	WinRate   float64  `json:"win_rate"`
+	WinCI95   Interval `json:"win_ci95"`
+	// Histogram counts the games by their cards left.
+	Histogram      [golf.TableauCards + 1]int64 `json:"histogram"`
+	SecondsPerMove float64                      `json:"seconds_per_move"`
+
+	// Adjusted is the mean with the luck of the draws subtracted.
+	Adjusted *Mean `json:"luck_adjusted,omitempty"`
+	// Regret is the expected loss against best play.
+	Regret     *float64  `json:"regret,omitempty"`
+	RegretCI95 *Interval `json:"regret_ci95,omitempty"`
+	// Stages splits the regret of a fair agent by when it was lost.
+	Stages []Stage `json:"regret_stages,omitempty"`
+
+	// Seeds has each seed's own score, if there are several.
+	Seeds []Score `json:"seeds,omitempty"`
+}
+
+// A Stage is the part of the game in which the stock has from Stock[0] to Stock[1] cards.
+type Stage struct {
+	Stock  [2]int   `json:"stock"`
+	Regret float64  `json:"regret"`
+	CI95   Interval `json:"ci95"`
+}
+
+// A Pair is two agents head to head.
+type Pair struct {
+	A string `json:"a"`
+	B string `json:"b"`
+	Difference
+	// Better, Tied and Worse count the units in which A left fewer, as many and more cards than B.
+	Better int64 `json:"better"`
+	Tied   int64 `json:"tied"`
+	Worse  int64 `json:"worse"`
+	// Adjusted is the difference with the luck of the draws subtracted.
+	Adjusted *Difference `json:"luck_adjusted,omitempty"`
+	// Gaps has the games in which each beat the other by most, widest first. A method's first seed
+	// stands for it.
+	Gaps []Gap `json:"gaps"`
+}
+
+// A Difference is A's mean less B's, on the same games.
+type Difference struct {
+	Diff float64  `json:"diff"`
+	CI95 Interval `json:"ci95"`
+	// P is adjusted for the number of pairs, by Holm's method.
+	P       float64 `json:"p"`
+	Verdict string  `json:"verdict"`
+	// More is about how many more units would decide an undecided pair, or 0 if that is unknown.
+	More int64 `json:"more,omitempty"`
+}
+
+// Decided reports whether the games show which agent is better.
+func (d Difference) Decided() bool { return d.P < alpha }
+
+// A Gap is one game of a Pair, with the commands that review each agent's play of it.
+type Gap struct {
+	Deal    string `json:"deal"`
+	Order   int    `json:"order"`
+	CardsA  int    `json:"cards_a"`
+	CardsB  int    `json:"cards_b"`
+	ReviewA string `json:"review_a"`
+	ReviewB string `json:"review_b"`
+}
+
+// Ranking returns the agents, the fewest cards left first.
+func (r *Result) Ranking() []Score {
+	ranking := slices.Clone(r.Agents)
+	slices.SortStableFunc(ranking, func(a, b Score) int { return cmp.Compare(a.Mean, b.Mean) })
+	return ranking
+}
+
+// Pair returns the pair of two different agents of the result, turned so that A is a.
+func (r *Result) Pair(a, b string) (Pair, bool) {
+	for _, p := range r.Pairs {
+		if p.A == a && p.B == b {
+			return p, true
+		}
+		if p.A == b && p.B == a {
+			return p.reversed(), true
+		}
+	}
+	return Pair{}, false
+}
+
+func (p Pair) reversed() Pair {
+	p.A, p.B, p.Better, p.Worse, p.Difference = p.B, p.A, p.Worse, p.Better, p.negated()
+	if p.Adjusted != nil {
+		p.Adjusted = new(p.Adjusted.negated())
+	}
+	p.Gaps = slices.Clone(p.Gaps)
+	for i, g := range p.Gaps {
+		p.Gaps[i] = Gap{g.Deal, g.Order, g.CardsB, g.CardsA, g.ReviewB, g.ReviewA}
+	}
+	return p
+}
+
+func (d Difference) negated() Difference {
+	d.Diff, d.CI95 = 0-d.Diff, Interval{0 - d.CI95[1], 0 - d.CI95[0]}
+	return d
+}
