@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/golfgym/golfgym/agents/exact"
 	"github.com/golfgym/golfgym/env/golf"
 	"github.com/golfgym/golfgym/internal/bad"
 )
@@ -13,6 +14,8 @@ import (
 // Config is what a program supplies to the agents that it names.
 type Config struct {
 	Rules golf.Rules
+	// Solver serves the agents that play exactly. If it is nil they share one with the default memory.
+	Solver *exact.Pool
 
 	// Exec returns the Player.New of "exec:COMMAND". While it is nil, Parse refuses such an agent,
 	// so a specification from a stranger cannot start a program.
@@ -40,6 +43,9 @@ var registry = []kind{
 	{name: "tips", summary: "a strategy guide's tips in order: tips:order=avoid-king+longest-run", build: buildTips},
 	{name: "heuristic", summary: "the best run by a hand-written evaluation", build: fresh[heuristic]},
 	{name: "rollout", summary: "flat Monte Carlo, n playouts an action: rollout:n=100", build: buildRollout},
+
+	{name: "optimal", summary: "exact best play with the stock's order hidden; optimal:objective=win plays to win", build: buildOptimal},
+	{name: "seer", summary: "exact best play, seeing the stock: a bound, not a fair player", build: fresh[seer], peeks: true},
 
 	{name: "exec", raw: "COMMAND", summary: "another program, over JSON Lines", build: buildExec},
 }

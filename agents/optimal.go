@@ -1,0 +1,68 @@
+package agents
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+
+	"github.com/golfgym/golfgym/agents/exact"
+	"github.com/golfgym/golfgym/env/golf"
+)
+
+var defaultSolver = sync.OnceValue(func() *exact.Pool { return exact.NewPool(0) })
+
+func (c Config) solver() *exact.Pool {
+	if c.Solver == nil {
+		return defaultSolver()
+	}
+	return c.Solver
+}
+
+func (o *options) objective() golf.Objective {
+	if o.choice("objective", golf.FewestCards.String(), golf.Win.String()) == golf.Win.String() {
+		return golf.Win
+	}
+	return golf.FewestCards
+}
+
+// optimal plays the exact best move with the stock's order hidden.
+type optimal struct {
+	solver    *exact.Pool
+	objective golf.Objective
+	options   exact.Options
+}
+
+func buildOptimal(o *options, cfg Config) (maker, error) {
+	return stateless(optimal{solver: cfg.solver(), objective: o.objective()})(o, cfg)
+}
+
+func (p optimal) Act(ctx context.Context, view golf.View, rng *golf.Rand) (golf.Action, error) {
+	return chosen(ctx, p, &view, rng)
+}
+
+func (p optimal) Estimate(ctx context.Context, view golf.View, _ *golf.Rand) (Estimate, error) {
+	values, err := p.solver.Solve(ctx, view, p.objective, p.options)
+	return Estimate{Action: values.Best(p.objective), Values: values, Objective: p.objective, Exact: true}, err
+}
+
+// chosen is the Act of an Estimator that uses no randomness. It spends nothing on a forced move.
+func chosen(ctx context.Context, e Estimator, view *golf.View, rng *golf.Rand) (golf.Action, error) {
+	if view.Legal().Count() == 1 {
+		return view.Legal().First(), nil
+	}
+	estimate, err := e.Estimate(ctx, *view, rng)
+	return estimate.Action, err
+}
+
+// seer plays the best line for the stock's real order.
+type seer struct{ peeker exact.Peeker }
+
+func (*seer) Act(context.Context, golf.View, *golf.Rand) (golf.Action, error) {
+	return 0, errors.New("seer needs the stock's order: call Line")
+}
+
+func (s *seer) Line(_ context.Context, position golf.Position) ([]golf.Action, error) {
+	_, moves := s.peeker.Peek(position)
+	return slices.Clone(moves), nil
+}
