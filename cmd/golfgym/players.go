@@ -1,9 +1,17 @@
 package main
 
 import (
+	"os"
+
 	"github.com/golfgym/golfgym/agents"
+	"github.com/golfgym/golfgym/agents/external"
 	"github.com/golfgym/golfgym/env/golf"
 )
 
 // agentConfig wires in everything that the built-in agents can use.
-func agentConfig(rules golf.Rules) agents.Config { return agents.Config{Rules: rules} }
+func agentConfig(rules golf.Rules) agents.Config {
+	return agents.Config{
+		Rules: rules,
+		Exec:  external.Options{Stderr: os.Stderr}.Exec,
+	}
+}

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"io/fs"
 	"strconv"
+	"strings"
+	"unicode"
 
 	"github.com/golfgym/golfgym/env/golf"
 	"github.com/golfgym/golfgym/env/golf/notation"
@@ -19,7 +21,7 @@ type file struct {
 // readFile reads a board file, and settles o.Rules against those that its boards name.
 func (o *Options) readFile(path string) (part, error) {
 	entries, err := notation.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
+	if errors.Is(err, fs.ErrNotExist) || err != nil && strings.ContainsFunc(path, unicode.IsControl) {
 		return nil, bad.Input("unknown deals %q, and no such file: %s", path, forms)
 	} else if err != nil {
 		return nil, err

@@ -1,0 +1,84 @@
+package external
+
+import (
+	"bytes"
+	"fmt"
+	"strconv"
+
+	"github.com/valyala/fastjson"
+
+	"github.com/golfgym/golfgym/env"
+	"github.com/golfgym/golfgym/env/golf"
+)
+
+// maxReply is the length of the longest answer.
+const maxReply = 64 << 10
+
+// appendRequests writes a line a view, numbered from id. It is by hand because encoding/json
+// would take longer than a simple program takes to answer.
+func appendRequests(b []byte, id uint64, views []golf.View, rngs []golf.Rand) []byte {
+	var rules string
+	for i := range views {
+		v := &views[i]
+		if i == 0 || v.Rules() != views[i-1].Rules() {
+			rules = v.Rules().String()
+		}
+		b = strconv.AppendUint(append(b, `{"version":1,"id":`...), id+uint64(i), 10)
+		b = strconv.AppendInt(append(b, `,"more":`...), int64(len(views)-1-i), 10)
+		b = strconv.AppendUint(append(b, `,"seed":`...), rngs[i].Uint64()>>33, 10)
+		b = append(append(append(b, `,"rules":"`...), rules...), `","observation":[`...)
+		var observation [env.CompactSize]byte
+		env.Compact.Encode(observation[:], v)
+		b = appendNumbers(b, observation[:])
+		b = append(b[:len(b)-1], `],"legal":[`...)
+		for a := range v.Legal().All() {
+			b = append(b, '0'+byte(a), ',')
+		}
+		b = append(bytes.TrimSuffix(b, []byte(",")), "]}\n"...)
+	}
+	return b
+}
+
+// numbers[n] is n and a comma in its first bytes, and their count in its last.
+var numbers = func() (table [16][4]byte) {
+	for n := range table {
+		table[n][3] = byte(copy(table[n][:], strconv.Itoa(n)+","))
+	}
+	return table
+}()
+
+// appendNumbers writes each number, which is below 16, with a comma.
+func appendNumbers(b, values []byte) []byte {
+	for _, n := range values {
+		text := &numbers[n&15]
+		b = append(b, text[0], text[1], text[2])[:len(b)+int(text[3])]
+	}
+	return b
+}
+
+var parsers fastjson.ParserPool
+
+// parseReply reads the answer to request id.
+func parseReply(line []byte, id uint64, view *golf.View) (golf.Action, error) {
+	parser := parsers.Get()
+	defer parsers.Put(parser)
+	reply, err := parser.ParseBytes(line)
+	if err != nil || !reply.Exists("id") || !reply.Exists("action") {
+		return 0, fmt.Errorf(`the program wrote %s, not an answer such as {"id":%d,"action":7} (other output belongs on standard error)`, excerpt(line), id)
+	}
+	if got, err := reply.Get("id").Uint64(); err != nil || got != id {
+		return 0, fmt.Errorf("the program wrote %s, and the next request to answer has id %d", excerpt(line), id)
+	}
+	action, err := reply.Get("action").Uint64()
+	if err != nil || action >= golf.Actions {
+		return 0, fmt.Errorf("the program wrote %s, and an action is a whole number from 0 to 7", excerpt(line))
+	}
+	// The view's complaint is the program's fault, not the user's input, so it is not wrapped.
+	if err := view.Check(golf.Action(action)); err != nil {
+		return 0, fmt.Errorf("the program chose action %d: %s", action, err.Error())
+	}
+	return golf.Action(action), nil
+}
+
+// excerpt quotes the start of a line.
+func excerpt(line []byte) string { return fmt.Sprintf("%#.120q", bytes.TrimSpace(line)) }

@@ -1,0 +1,21 @@
+package external
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/golfgym/golfgym/env/golf"
+)
+
+func FuzzReply(f *testing.F) {
+	f.Add([]byte(`{"id":5,"action":7}`))
+	f.Add([]byte(`{"action": 0, "id": 5, "note": [{}]}`))
+	deck := golf.SortedDeck()
+	position := deck.Position(golf.Standard)
+	f.Fuzz(func(t *testing.T, line []byte) {
+		action, err := parseReply(line, 5, position.View())
+		if err == nil && !position.View().Legal().Has(action) || err != nil && strings.ContainsAny(err.Error(), "\n\x1b") {
+			t.Errorf("got %v and %q", action, err)
+		}
+	})
+}
