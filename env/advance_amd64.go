@@ -80,3 +80,15 @@ func (v Vector) advance(i int, actions []golf.Action, out *Batch) int {
 	return advanceAVX2((*byte)(unsafe.Pointer(&v[i])), (*byte)(unsafe.Pointer(t)), i, len(v), (*byte)(&actions[0]),
 		&out.Observations[i*CompactSize], (*byte)(&out.Masks[0]), &out.Cards[0], &out.Rewards[0])
 }
+
+func (l *Lockstep) move(actions []golf.Action, over []int32) (moved, ended int) {
+	if level == cpu.Plain || len(l.lanes) == 0 {
+		return l.movePlain(actions, over)
+	}
+	rules, kernel := l.lanes[0].View().Rules(), lockstepAVX2
+	if level == cpu.AVX512 {
+		kernel = lockstepAVX512
+	}
+	return kernel((*byte)(unsafe.Pointer(&l.lanes[0])), (*byte)(unsafe.Pointer(&tables[rules.Base()][rules/golf.MustPlay][0])),
+		len(l.lanes), (*byte)(&actions[0]), (*byte)(unsafe.Pointer(&l.views[0])), &over[0])
+}

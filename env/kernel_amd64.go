@@ -6,4 +6,10 @@ package env
 func advanceAVX2(envs *byte, tables *byte, i int, n int, actions *byte, observations *byte, masks *byte, cards *byte, rewards *float32) int
 
 //go:noescape
+func lockstepAVX2(lanes *byte, tables *byte, n int, actions *byte, views *byte, over *int32) (moved int, ended int)
+
+//go:noescape
 func advanceAVX512(envs *byte, tables *byte, i int, n int, actions *byte, observations *byte, masks *byte, cards *byte, rewards *float32) int
+
+//go:noescape
+func lockstepAVX512(lanes *byte, tables *byte, n int, actions *byte, views *byte, over *int32) (moved int, ended int)

@@ -23,6 +23,8 @@ loop:
 	JLT     done
 	CMPL    104(AX), $0x02
 	JLT     done
+	VMOVSS  2816(CX)(R10*4), X0
+	VMOVSS  X0, (R9)(DX*4)
 
 	// The card that a draw turns up, or zero for a play.
 	MOVBLZX 55(AX), R11
@@ -30,8 +32,6 @@ loop:
 	ANDL    2848(CX)(R10*4), R11
 	MOVBLZX (AX)(R10*1), R12
 	ORL     R11, R12
-	VMOVSS  2816(CX)(R10*4), X0
-	VMOVSS  X0, (R9)(DX*4)
 
 	// Lift the column by one row, and take the card from the counts.
 	ADDL    R10, R11
@@ -96,6 +96,92 @@ done:
 	MOVQ DX, ret+72(FP)
 	RET
 
+// func lockstepAVX2(lanes *byte, tables *byte, n int, actions *byte, views *byte, over *int32) (moved int, ended int)
+// Requires: AVX, AVX2, BMI2, CMOV
+TEXT ·lockstepAVX2(SB), NOSPLIT, $0-64
+	MOVQ lanes+0(FP), AX
+	MOVQ tables+8(FP), CX
+	MOVQ n+16(FP), DX
+	MOVQ actions+24(FP), BX
+	MOVQ views+32(FP), SI
+	MOVQ over+40(FP), DI
+	XORL R8, R8
+	XORL R9, R9
+
+loop:
+	MOVBLZX (BX)(R8*1), R10
+	CMPL    R10, $0x07
+	JHI     done
+	MOVBLZX 63(AX), R11
+	BTL     R10, R11
+	JCC     done
+
+	// A move that takes the last card leaves no draw.
+	MOVBLZX 62(AX), R11
+	ORL     2848(CX)(R10*4), R11
+
+	// The card that a draw turns up, or zero for a play.
+	MOVBLZX 55(AX), R12
+	MOVBLZX 64(AX)(R12*1), R12
+	ANDL    2848(CX)(R10*4), R12
+	MOVBLZX (AX)(R10*1), R13
+	ORL     R12, R13
+
+	// Lift the column by one row, and take the card from the counts.
+	ADDL    R10, R12
+	SHLL    $0x06, R12
+	SHLL    $0x06, R10
+	VMOVUPS (AX), Y0
+	VPAND   (CX)(R10*1), Y0, Y0
+	VMOVDQU 8(AX), Y1
+	VPAND   512(CX)(R10*1), Y1, Y1
+	VPOR    Y1, Y0, Y0
+	VPSUBB  1024(CX)(R12*1), Y0, Y0
+	VMOVUPS 32(AX), Y1
+	VPAND   32(CX)(R10*1), Y1, Y1
+	VPSUBB  1056(CX)(R12*1), Y1, Y1
+
+	// Compare the exposed cards with the waste's two followers.
+	VPBROADCASTQ X0, X2
+	LEAQ         (R13)(R13*1), R10
+	VPCMPEQB     2560(CX)(R10*8), X2, X2
+	VPMOVMSKB    X2, R10
+	RORXL        $0x08, R10, R14
+	ORL          R14, R10
+	ANDL         $0x7f, R10
+
+	// Look up the legal actions by the plays and by whether the stock still has a card.
+	MOVBLZX 1079(CX)(R12*1), R12
+	CMPB    R12, 55(AX)
+	ADCL    R10, R10
+	MOVBLZX 2880(CX)(R10*1), R10
+	DECL    R11
+	CMOVLEQ R11, R10
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	MOVB    R13, 60(AX)
+	MOVB    R10, 63(AX)
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	MOVB    R13, 60(SI)
+	MOVB    R10, 63(SI)
+
+	// Note the lane, and keep the note if its game is over.
+	MOVL R8, (DI)(R9*4)
+	CMPL R10, $0x01
+	ADCQ $0x00, R9
+	ADDQ $0x60, AX
+	ADDQ $0x40, SI
+	INCQ R8
+	CMPQ R8, DX
+	JLT  loop
+
+done:
+	VZEROUPPER
+	MOVQ R8, moved+48(FP)
+	MOVQ R9, ended+56(FP)
+	RET
+
 // func advanceAVX512(envs *byte, tables *byte, i int, n int, actions *byte, observations *byte, masks *byte, cards *byte, rewards *float32) int
 // Requires: AVX, AVX2, AVX512BW, AVX512F, BMI2
 TEXT ·advanceAVX512(SB), NOSPLIT, $0-80
@@ -117,6 +203,8 @@ loop:
 	JLT     done
 	CMPL    104(AX), $0x02
 	JLT     done
+	VMOVSS  2816(CX)(R10*4), X0
+	VMOVSS  X0, (R9)(DX*4)
 
 	// The card that a draw turns up, or zero for a play.
 	MOVBLZX 55(AX), R11
@@ -124,8 +212,6 @@ loop:
 	ANDL    2848(CX)(R10*4), R11
 	MOVBLZX (AX)(R10*1), R12
 	ORL     R11, R12
-	VMOVSS  2816(CX)(R10*4), X0
-	VMOVSS  X0, (R9)(DX*4)
 
 	// Lift the column by one row, and take the card from the counts.
 	ADDL    R10, R11
@@ -184,4 +270,85 @@ loop:
 done:
 	VZEROUPPER
 	MOVQ DX, ret+72(FP)
+	RET
+
+// func lockstepAVX512(lanes *byte, tables *byte, n int, actions *byte, views *byte, over *int32) (moved int, ended int)
+// Requires: AVX, AVX2, AVX512BW, AVX512F, BMI2, CMOV
+TEXT ·lockstepAVX512(SB), NOSPLIT, $0-64
+	MOVQ lanes+0(FP), AX
+	MOVQ tables+8(FP), CX
+	MOVQ n+16(FP), DX
+	MOVQ actions+24(FP), BX
+	MOVQ views+32(FP), SI
+	MOVQ over+40(FP), DI
+	XORL R8, R8
+	XORL R9, R9
+
+loop:
+	MOVBLZX (BX)(R8*1), R10
+	CMPL    R10, $0x07
+	JHI     done
+	MOVBLZX 63(AX), R11
+	BTL     R10, R11
+	JCC     done
+
+	// A move that takes the last card leaves no draw.
+	MOVBLZX 62(AX), R11
+	ORL     2848(CX)(R10*4), R11
+
+	// The card that a draw turns up, or zero for a play.
+	MOVBLZX 55(AX), R12
+	MOVBLZX 64(AX)(R12*1), R12
+	ANDL    2848(CX)(R10*4), R12
+	MOVBLZX (AX)(R10*1), R13
+	ORL     R12, R13
+
+	// Lift the column by one row, and take the card from the counts.
+	ADDL    R10, R12
+	SHLL    $0x06, R12
+	SHLL    $0x06, R10
+	VMOVUPS (AX), Z0
+	VPANDQ  (CX)(R10*1), Z0, Z0
+	VMOVDQU 8(AX), Y1
+	VPAND   512(CX)(R10*1), Y1, Y1
+	VPORQ   Z1, Z0, Z0
+	VPSUBB  1024(CX)(R12*1), Z0, Z0
+
+	// Compare the exposed cards with the waste's two followers.
+	VPBROADCASTQ X0, X1
+	LEAQ         (R13)(R13*1), R10
+	VPCMPEQB     2560(CX)(R10*8), X1, X1
+	VPMOVMSKB    X1, R10
+	RORXL        $0x08, R10, R14
+	ORL          R14, R10
+	ANDL         $0x7f, R10
+
+	// Look up the legal actions by the plays and by whether the stock still has a card.
+	MOVBLZX 1079(CX)(R12*1), R12
+	CMPB    R12, 55(AX)
+	ADCL    R10, R10
+	MOVBLZX 2880(CX)(R10*1), R10
+	DECL    R11
+	CMOVLEQ R11, R10
+	VMOVUPS Z0, (AX)
+	MOVB    R13, 60(AX)
+	MOVB    R10, 63(AX)
+	VMOVUPS Z0, (SI)
+	MOVB    R13, 60(SI)
+	MOVB    R10, 63(SI)
+
+	// Note the lane, and keep the note if its game is over.
+	MOVL R8, (DI)(R9*4)
+	CMPL R10, $0x01
+	ADCQ $0x00, R9
+	ADDQ $0x60, AX
+	ADDQ $0x40, SI
+	INCQ R8
+	CMPQ R8, DX
+	JLT  loop
+
+done:
+	VZEROUPPER
+	MOVQ R8, moved+48(FP)
+	MOVQ R9, ended+56(FP)
 	RET

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/golfgym/golfgym/agents"
+	"github.com/golfgym/golfgym/env"
 	"github.com/golfgym/golfgym/env/golf"
 )
 
@@ -34,7 +35,7 @@ type table struct {
 
 	// By lane, each a game in flight:
 	games   []int32
-	lanes   golf.Lockstep
+	lanes   env.Lockstep
 	rngs    []golf.Rand
 	actions []golf.Action
 }
