@@ -9,6 +9,7 @@ import (
 	"github.com/golfgym/golfgym/agents/exact"
 	"github.com/golfgym/golfgym/env/golf"
 	"github.com/golfgym/golfgym/internal/bad"
+	"github.com/golfgym/golfgym/models"
 )
 
 // Config is what a program supplies to the agents that it names.
@@ -16,6 +17,10 @@ type Config struct {
 	Rules golf.Rules
 	// Solver serves the agents that play exactly. If it is nil they share one with the default memory.
 	Solver *exact.Pool
+
+	// Models returns the default model of a rule set, as shipped.Model does. While it is nil, the
+	// agents that use a network need model=FILE.
+	Models func(rules golf.Rules, kind models.Kind) (*models.Model, error)
 
 	// Exec returns the Player.New of "exec:COMMAND". While it is nil, Parse refuses such an agent,
 	// so a specification from a stranger cannot start a program.
@@ -47,6 +52,7 @@ var registry = []kind{
 	{name: "optimal", summary: "exact best play with the stock's order hidden; optimal:objective=win plays to win", build: buildOptimal},
 	{name: "seer", summary: "exact best play, seeing the stock: a bound, not a fair player", build: fresh[seer], peeks: true},
 
+	{name: "neural", summary: "a trained network, with no search past the next draw (model=FILE, kind=policy)", build: buildNeural},
 	{name: "exec", raw: "COMMAND", summary: "another program, over JSON Lines", build: buildExec},
 }
 

@@ -1,0 +1,82 @@
+package agents
+
+import (
+	"context"
+
+	"github.com/golfgym/golfgym/env/golf"
+	"github.com/golfgym/golfgym/internal/bad"
+	"github.com/golfgym/golfgym/models"
+)
+
+func buildNeural(o *options, cfg Config) (maker, error) {
+	m, err := chosenModel(o, cfg, models.Kind(o.choice("kind", string(models.Value), string(models.Policy))))
+	if err != nil {
+		return nil, err
+	}
+	return func() (Agent, error) { return Neural(m), nil }, nil
+}
+
+// chosenModel reads the options model and any-rules. Without them it takes the default of a kind.
+func chosenModel(o *options, cfg Config, kind models.Kind) (*models.Model, error) {
+	path, anyRules := o.text("model", ""), o.flag("any-rules")
+	if path == "" && cfg.Models == nil {
+		return nil, bad.Input("%s has no default model here: give model=FILE", o.agent)
+	}
+	if path == "" {
+		return cfg.Models(cfg.Rules.Base(), kind)
+	}
+	m, err := models.Load(path)
+	if err == nil && !anyRules && !m.Suits(cfg.Rules) {
+		return nil, bad.Input("model %q was trained for %v, not %v: choose --rules %v, or add any-rules=true to the agent", path, m.Rules, cfg.Rules, m.Rules)
+	}
+	return m, err
+}
+
+// Neural returns the agent that plays a model, which must not change meanwhile. With a value model
+// it is an Estimator, and with a policy model a Batcher.
+func Neural(m *models.Model) Agent {
+	if m.Architecture.Kind == models.Policy {
+		return &policyAgent{evaluator: models.NewEvaluator(m)}
+	}
+	return valueAgent{models.NewPlanner(m, m.Objective), m.Objective}
+}
+
+type valueAgent struct {
+	planner   *models.Planner
+	objective golf.Objective
+}
+
+func (a valueAgent) Act(_ context.Context, view golf.View, _ *golf.Rand) (golf.Action, error) {
+	if view.Legal().Count() == 1 {
+		return view.Legal().First(), nil
+	}
+	return a.planner.Actions(&view).Best(a.objective), nil
+}
+
+func (a valueAgent) Estimate(_ context.Context, view golf.View, _ *golf.Rand) (Estimate, error) {
+	values := a.planner.Actions(&view)
+	return Estimate{Action: values.Best(a.objective), Values: values, Objective: a.objective}, nil
+}
+
+type policyAgent struct {
+	evaluator *models.Evaluator
+	open      []golf.View // the views that offer a choice
+	owners    []int
+}
+
+func (a *policyAgent) Act(ctx context.Context, view golf.View, _ *golf.Rand) (golf.Action, error) {
+	var action [1]golf.Action
+	err := a.ActBatch(ctx, []golf.View{view}, nil, action[:])
+	return action[0], err
+}
+
+func (a *policyAgent) ActBatch(_ context.Context, views []golf.View, _ []golf.Rand, actions []golf.Action) error {
+	a.open, a.owners = a.open[:0], a.owners[:0]
+	for i := range views {
+		if actions[i] = views[i].Legal().First(); views[i].Legal().Count() > 1 {
+			a.open, a.owners = append(a.open, views[i]), append(a.owners, i)
+		}
+	}
+	a.evaluator.Each(a.open, func(k int, out models.Outputs) { actions[a.owners[k]] = out.Best(a.open[k].Legal()) })
+	return nil
+}

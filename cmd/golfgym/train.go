@@ -1,0 +1,109 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/kballard/go-shellquote"
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/golfgym/golfgym/env/golf"
+	"github.com/golfgym/golfgym/internal/bad"
+	"github.com/golfgym/golfgym/internal/settings"
+	"github.com/golfgym/golfgym/train"
+)
+
+func init() { commands = append(commands, trainCommand) }
+
+func trainCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "train value|ppo|imitate",
+		Short:   "Train a model with Gorgonia",
+		Example: "  golfgym train value --out runs/first --time 1m",
+		RunE: func(_ *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return bad.Input("train needs an algorithm: choose value, ppo or imitate")
+			}
+			return bad.Input("unknown algorithm %q: choose value, ppo or imitate", args[0])
+		},
+		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},
+	}
+	value, ppo, imitate := train.NewValue(), train.NewPPO(), train.NewImitate()
+	cmd.AddCommand(
+		algorithmCommand(value, &value.Settings, "Learn the value of afterstates by self-play: the strongest models", "--time 1m"),
+		algorithmCommand(ppo, &ppo.Settings, "Learn a policy by masked PPO on the vector environment", "--net mlp --steps 10000000"),
+		algorithmCommand(imitate, &imitate.Settings, "Distil an agent into a policy that needs no search", "--teacher neural --time 2m"),
+	)
+	return cmd
+}
+
+func algorithmCommand(algorithm train.Algorithm, shared *train.Settings, summary, example string) *cobra.Command {
+	name, _ := algorithm.Describe()
+	var options train.Options
+	var file string
+	own := settings.Flags(algorithm)
+	cmd := &cobra.Command{
+		Use:     name,
+		Short:   summary,
+		Example: fmt.Sprintf("  golfgym train %[1]s --out runs/%[1]s %s\n  golfgym train %[1]s --out runs/%[1]s --resume", name, example),
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if err := layerSettings(algorithm, shared, own, options, file); err != nil {
+				return err
+			}
+			options.Agents, options.Log, options.Terminal = agentConfig(shared.Rules), newLogger(cmd), cmd.ErrOrStderr()
+			result, err := train.Run(cmd.Context(), algorithm, options)
+			if err != nil {
+				return err
+			}
+			return printTrained(cmd, result, shared, filepath.Join(options.Out, train.ModelFile))
+		},
+	}
+	flags := cmd.Flags()
+	flags.AddFlagSet(own)
+	flags.StringVar(&options.Out, "out", "runs/"+name, "the run's `folder`")
+	flags.BoolVar(&options.Resume, "resume", false, "continue the folder's run, or start it if there is none")
+	flags.BoolVar(&options.Force, "force", false, "replace the folder's run")
+	flags.DurationVar(&options.CheckpointEvery, "checkpoint-every", train.DefaultCheckpointEvery, "the longest time between checkpoints")
+	flags.StringVar(&file, "settings", "", "a YAML or JSON `file` of these flags' values, such as a run's settings.json")
+	workersFlag(cmd, &options.Workers)
+	return cmd
+}
+
+// layerSettings applies a resumed run's own settings, then those of the file, then the flags given.
+func layerSettings(algorithm train.Algorithm, shared *train.Settings, flags *pflag.FlagSet, options train.Options, file string) error {
+	given := map[string]string{}
+	flags.VisitAll(func(f *pflag.Flag) {
+		if f.Changed {
+			given[f.Name] = f.Value.String()
+		}
+	})
+	stored := filepath.Join(options.Out, train.SettingsFile)
+	if _, err := os.Stat(stored); err == nil && options.Resume {
+		if err := train.Configure(algorithm, stored); err != nil {
+			return err
+		}
+	}
+	if file != "" {
+		if err := train.Configure(algorithm, file); err != nil {
+			return err
+		}
+	}
+	if flags.Changed("steps") || flags.Changed("time") { // a budget on the command line replaces either kind
+		shared.Steps, shared.Time = 0, 0
+	}
+	return settings.Set(algorithm, given)
+}
+
+func printTrained(cmd *cobra.Command, result train.Result, shared *train.Settings, path string) error {
+	score := fmt.Sprintf("leaves %.2f cards", result.Score)
+	if shared.Objective == golf.Win {
+		score = fmt.Sprintf("wins %.1f%%", 100*result.Score)
+	}
+	_, err := fmt.Fprintf(cmd.OutOrStdout(), "%s %s on validation:1-%d, after %d steps in %.0f s. Compare it:\n  %s\n",
+		path, score, shared.EvalDeals, result.Steps, result.Seconds,
+		shellquote.Join("golfgym", "compare", "--rules", shared.Rules.String(), "rollout", "neural", "mine=neural:model="+path))
+	return err
+}

@@ -1,0 +1,141 @@
+// Package settings treats a struct's tagged fields as named settings, which are read from flags
+// and files and written as text:
+//
+//	Batch int `flag:"batch" range:"1 65536" help:"positions in an update"`
+package settings
+
+import (
+	"encoding"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/pflag"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/golfgym/golfgym/internal/bad"
+)
+
+type text interface {
+	encoding.TextMarshaler
+	encoding.TextUnmarshaler
+}
+
+func each(record any, visit func(name string, tag reflect.StructTag, value reflect.Value)) {
+	v := reflect.ValueOf(record).Elem()
+	for _, field := range reflect.VisibleFields(v.Type()) {
+		if name := field.Tag.Get("flag"); name != "" {
+			visit(name, field.Tag, v.FieldByIndex(field.Index))
+		}
+	}
+}
+
+// Flags returns a flag for each setting of the struct that record points to, with its present
+// value as the default.
+func Flags(record any) *pflag.FlagSet {
+	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
+	each(record, func(name string, tag reflect.StructTag, value reflect.Value) {
+		help := tag.Get("help")
+		switch p := value.Addr().Interface().(type) {
+		case text:
+			flags.TextVar(p, name, p, help)
+		case *time.Duration:
+			flags.DurationVar(p, name, *p, help)
+		case *int:
+			flags.IntVar(p, name, *p, help)
+		case *int64:
+			flags.Int64Var(p, name, *p, help)
+		case *uint64:
+			flags.Uint64Var(p, name, *p, help)
+		case *float64:
+			flags.Float64Var(p, name, *p, help)
+		case *bool:
+			flags.BoolVar(p, name, *p, help)
+		case *string:
+			flags.StringVar(p, name, *p, help)
+		default:
+			panic(fmt.Sprintf("settings: %s is a %T", name, p))
+		}
+	})
+	return flags
+}
+
+// Values returns every setting as its flag would be written.
+func Values(record any) map[string]string {
+	values := map[string]string{}
+	Flags(record).VisitAll(func(f *pflag.Flag) { values[f.Name] = f.Value.String() })
+	return values
+}
+
+// Set changes the named settings.
+func Set(record any, values map[string]string) error {
+	flags := Flags(record)
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		if flags.Lookup(name) == nil {
+			return bad.Input("unknown setting %q: choose %s", name, strings.Join(slices.Sorted(maps.Keys(Values(record))), ", "))
+		}
+		if err := flags.Set(name, values[name]); err != nil {
+			return bad.Input("%w", err)
+		}
+	}
+	return nil
+}
+
+// Check returns an error for the first number outside its range.
+func Check(record any) (err error) {
+	each(record, func(name string, tag reflect.StructTag, value reflect.Value) {
+		var least, most float64
+		if n, _ := fmt.Sscan(tag.Get("range"), &least, &most); n < 2 || err != nil {
+			return
+		}
+		if x := value.Convert(reflect.TypeFor[float64]()).Float(); !(x >= least && x <= most) {
+			err = bad.Input("--%s %v: want a number from %s", name, value, strings.Replace(tag.Get("range"), " ", " to ", 1))
+		}
+	})
+	return err
+}
+
+// MaxBytes is the size of the largest settings file.
+const MaxBytes = 64 << 10
+
+// ReadFile reads a flat mapping in YAML or JSON. Names may be in any case, with _ for -.
+func ReadFile(path string) (map[string]string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, bad.Input("settings: %w", err)
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, MaxBytes+1))
+	var values map[string]string
+	if err == nil {
+		values, err = decode(data)
+	}
+	if err != nil {
+		return nil, bad.Input("settings %q: %w", path, err)
+	}
+	return values, nil
+}
+
+func decode(data []byte) (map[string]string, error) {
+	if len(data) > MaxBytes {
+		return nil, fmt.Errorf("over the limit of %d bytes", MaxBytes)
+	}
+	var written map[string]string
+	if err := yaml.Unmarshal(data, &written); err != nil {
+		return nil, fmt.Errorf("want a JSON object or lines of NAME: VALUE (%s)", strings.Join(strings.Fields(err.Error()), " "))
+	}
+	values := map[string]string{}
+	for key, value := range written {
+		name := strings.ReplaceAll(strings.ToLower(strings.TrimLeft(strings.TrimSpace(key), "-")), "_", "-")
+		if _, twice := values[name]; twice {
+			return nil, fmt.Errorf("%s is set twice", name)
+		}
+		values[name] = value
+	}
+	return values, nil
+}

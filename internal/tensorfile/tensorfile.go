@@ -1,0 +1,112 @@
+// Package tensorfile reads and writes versioned safetensors files of float32 and byte tensors.
+package tensorfile
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"strconv"
+
+	"github.com/nlpodyssey/safetensors"
+)
+
+// A Format is one kind of file, at the version that this program writes.
+type Format struct {
+	Name     string
+	Version  int
+	MaxBytes int64
+}
+
+// A File is named tensors and text metadata. Its tensors share memory with what it was decoded from.
+type File struct {
+	Metadata map[string]string
+	tensors  map[string]safetensors.TensorView
+}
+
+// New returns a file of this format without tensors.
+func (f Format) New(metadata map[string]string) *File {
+	file := &File{map[string]string{"format": f.Name, "version": strconv.Itoa(f.Version)}, map[string]safetensors.TensorView{}}
+	maps.Copy(file.Metadata, metadata)
+	return file
+}
+
+// ReadFile returns a file's bytes, or an error if there are more than the format allows.
+func (f Format) ReadFile(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, f.MaxBytes+1))
+	if err == nil && int64(len(data)) > f.MaxBytes {
+		return nil, fmt.Errorf("over %d MiB, the limit of a %s", f.MaxBytes>>20, f.Name)
+	}
+	return data, err
+}
+
+// maxHeader is far above any real header, and bounds the work of parsing one.
+const maxHeader = 4 << 20
+
+// Decode checks the format and the version. It allocates nothing for the tensors.
+func (f Format) Decode(data []byte) (*File, error) {
+	if len(data) < 8 || binary.LittleEndian.Uint64(data) > maxHeader {
+		return nil, errors.New("not a safetensors file")
+	}
+	size, header, err := safetensors.ReadMetadata(data)
+	if err != nil {
+		return nil, fmt.Errorf("truncated, or not a safetensors file (%w)", err)
+	}
+	file := &File{header.Metadata(), map[string]safetensors.TensorView{}}
+	if file.Metadata["format"] != f.Name {
+		return nil, fmt.Errorf("a safetensors file, but not a %s", f.Name)
+	}
+	if version := file.Metadata["version"]; version != strconv.Itoa(f.Version) {
+		return nil, fmt.Errorf("format version %q, and this golfgym reads version %d", version, f.Version)
+	}
+	body := data[8+size:]
+	for name, t := range header.Tensors() {
+		if t.DataOffsets[1] > uint64(len(body)) {
+			return nil, fmt.Errorf("tensor %q ends past the end of the file", name)
+		}
+		if file.tensors[name], err = safetensors.NewTensorView(t.DType, t.Shape, body[t.DataOffsets[0]:t.DataOffsets[1]]); err != nil {
+			return nil, fmt.Errorf("tensor %q: %w", name, err)
+		}
+	}
+	return file, nil
+}
+
+// Encode returns the file's bytes, which depend on its contents alone.
+func (f *File) Encode() ([]byte, error) { return safetensors.Serialize(f.tensors, f.Metadata) }
+
+// SetFloats adds a matrix.
+func (f *File) SetFloats(name string, rows, cols int, values []float32) {
+	data, _ := binary.Append(nil, binary.LittleEndian, values[:rows*cols]) // fails only for other types
+	f.tensors[name], _ = safetensors.NewTensorView(safetensors.F32, []uint64{uint64(rows), uint64(cols)}, data)
+}
+
+// SetBytes adds a vector of bytes.
+func (f *File) SetBytes(name string, data []byte) {
+	if len(data) > 0 {
+		f.tensors[name], _ = safetensors.NewTensorView(safetensors.U8, []uint64{uint64(len(data))}, data)
+	}
+}
+
+// Bytes returns a tensor's data, or nil if there is no such tensor.
+func (f *File) Bytes(name string) []byte { return f.tensors[name].Data() }
+
+// CheckFloats returns an error unless the file has such a matrix.
+func (f *File) CheckFloats(name string, rows, cols int) error {
+	t := f.tensors[name]
+	if s := t.Shape(); t.DType() != safetensors.F32 || len(s) != 2 || s[0] != uint64(rows) || s[1] != uint64(cols) {
+		return fmt.Errorf("no %d×%d float32 tensor %q", rows, cols, name)
+	}
+	return nil
+}
+
+// Floats copies out a matrix that CheckFloats accepted.
+func (f *File) Floats(name string, into []float32) {
+	_, _ = binary.Decode(f.Bytes(name), binary.LittleEndian, into) // the size is checked
+}

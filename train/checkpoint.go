@@ -1,0 +1,100 @@
+package train
+
+import (
+	"encoding"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/golfgym/golfgym/internal/tensorfile"
+	"github.com/golfgym/golfgym/models"
+	"github.com/golfgym/golfgym/train/metrics"
+	"github.com/golfgym/golfgym/train/nn"
+)
+
+// state is how far a run has come.
+type state struct {
+	Iterations int64              `json:"iterations"`
+	Steps      int64              `json:"steps"`
+	Updates    int64              `json:"updates"`
+	Seconds    float64            `json:"seconds"`
+	Evals      int                `json:"evals"` // how many held-out scores are no longer due
+	BestScore  float64            `json:"best_score"`
+	Baselines  []metrics.Baseline `json:"baselines"`
+	History    []metrics.Row      `json:"history"`
+	Pending    map[string]mean    `json:"pending"` // measurements since the last row
+}
+
+type mean struct {
+	Sum   float64 `json:"sum"`
+	Count float64 `json:"count"`
+}
+
+// A checkpoint is all of a run. Every other file in its folder can be written again from it.
+type checkpoint struct {
+	state     state
+	model     *models.Model
+	best      []byte // the best model's file; nil before the first score
+	optimizer nn.OptimizerState
+	algorithm []byte
+}
+
+var checkpointFormat = tensorfile.Format{Name: "golfgym checkpoint", Version: 1, MaxBytes: 1 << 30}
+
+func (c *checkpoint) encode() ([]byte, error) {
+	c.state.Updates = c.optimizer.Updates
+	progress, err := json.Marshal(c.state)
+	if err != nil {
+		return nil, err
+	}
+	model, err := c.model.Encode()
+	if err != nil {
+		return nil, err
+	}
+	file := checkpointFormat.New(nil)
+	file.SetBytes("state", progress)
+	file.SetBytes("model", model)
+	file.SetBytes("best", c.best)
+	file.SetBytes("algorithm", c.algorithm)
+	file.SetFloats("first_moment", 1, len(c.model.Weights), c.optimizer.First)
+	file.SetFloats("second_moment", 1, len(c.model.Weights), c.optimizer.Second)
+	return file.Encode()
+}
+
+func decodeCheckpoint(data []byte) (*checkpoint, error) {
+	file, err := checkpointFormat.Decode(data)
+	if err != nil {
+		return nil, err
+	}
+	c := &checkpoint{best: slices.Clone(file.Bytes("best")), algorithm: file.Bytes("algorithm")}
+	if err := json.Unmarshal(file.Bytes("state"), &c.state); err != nil || c.state.Pending == nil {
+		return nil, errors.New("its record of progress is damaged")
+	}
+	if c.model, err = models.Decode(file.Bytes("model")); err != nil {
+		return nil, fmt.Errorf("its model: %w", err)
+	}
+	size := len(c.model.Weights)
+	c.optimizer = nn.OptimizerState{Updates: c.state.Updates, First: make([]float32, size), Second: make([]float32, size)}
+	for name, moment := range map[string][]float32{"first_moment": c.optimizer.First, "second_moment": c.optimizer.Second} {
+		if err := file.CheckFloats(name, 1, size); err != nil {
+			return nil, err
+		}
+		file.Floats(name, moment)
+	}
+	return c, nil
+}
+
+func saveAlgorithm(a Algorithm) ([]byte, error) {
+	if m, ok := a.(encoding.BinaryMarshaler); ok {
+		return m.MarshalBinary()
+	}
+	return nil, nil
+}
+
+func restoreAlgorithm(a Algorithm, data []byte) error {
+	if u, ok := a.(encoding.BinaryUnmarshaler); ok {
+		return u.UnmarshalBinary(data)
+	}
+	return nil
+}

@@ -1,0 +1,135 @@
+package train
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/kballard/go-shellquote"
+
+	"github.com/golfgym/golfgym/internal/bad"
+	"github.com/golfgym/golfgym/internal/settings"
+	"github.com/golfgym/golfgym/models"
+)
+
+// A settings file has these two entries beside the settings.
+const (
+	versionKey      = "version"
+	algorithmKey    = "algorithm"
+	settingsVersion = "1"
+)
+
+// Configure sets an algorithm's settings from a YAML or JSON file whose keys are the flags' names,
+// such as a run's SettingsFile.
+func Configure(a Algorithm, path string) error {
+	values, err := settings.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	name, _ := a.Describe()
+	if version := cmp.Or(values[versionKey], settingsVersion); version != settingsVersion {
+		return bad.Input("settings %q have version %q, and this golfgym reads version %s", path, version, settingsVersion)
+	}
+	if other := cmp.Or(values[algorithmKey], name); !strings.EqualFold(other, name) {
+		return bad.Input("settings %q are for the algorithm %q, not %s", path, other, name)
+	}
+	delete(values, versionKey)
+	delete(values, algorithmKey)
+	if err := settings.Set(a, values); err != nil {
+		return fmt.Errorf("settings %q: %w", path, err)
+	}
+	return nil
+}
+
+// check refuses settings that no run can have, and fills in the default budget.
+func check(a Algorithm) error {
+	s := a.shared()
+	switch {
+	case s.Steps != 0 && s.Time != 0:
+		return bad.Input("a run has one budget: give --steps or --time, not both")
+	case s.Time < 0:
+		return bad.Input("--time %v: want a positive time, such as 2m", s.Time)
+	case s.Optimizer != "muon" && s.Optimizer != "adam":
+		return bad.Input("unknown optimizer %q: choose muon or adam", s.Optimizer)
+	case s.Steps == 0 && s.Time == 0:
+		s.Time = DefaultTime
+	}
+	return settings.Check(a)
+}
+
+func recordOf(a Algorithm) map[string]string {
+	record := settings.Values(a)
+	record[algorithmKey], _ = a.Describe()
+	record[versionKey] = settingsVersion
+	return record
+}
+
+// checkUnchanged names each setting that differs from those of the run that made the model.
+func checkUnchanged(a Algorithm, m *models.Model) error {
+	var before map[string]string
+	if err := json.Unmarshal(m.Settings, &before); err != nil {
+		return bad.Input("the checkpoint's settings are damaged: %w", err)
+	}
+	now := recordOf(a)
+	if before[algorithmKey] != now[algorithmKey] {
+		return bad.Input("cannot resume: the run's algorithm is %q, not %s", before[algorithmKey], now[algorithmKey])
+	}
+	var changes []string
+	for _, name := range slices.Sorted(maps.Keys(before)) {
+		if before[name] != now[name] {
+			changes = append(changes, fmt.Sprintf("--%s was %q and is now %q", name, before[name], now[name]))
+		}
+	}
+	if changes != nil {
+		return bad.Input("cannot resume with other settings: %s; to go on with new ones, use --init and another --out", strings.Join(changes, ", "))
+	}
+	return nil
+}
+
+// command returns the command line of a built-in algorithm: the settings that are not defaults. It
+// leaves out the folder and the workers, which do not change the model.
+func command(a Algorithm) string {
+	name, _ := a.Describe()
+	builtIn, ok := map[string]Algorithm{"value": NewValue(), "ppo": NewPPO(), "imitate": NewImitate()}[name]
+	if !ok {
+		return name
+	}
+	words, values, defaults := []string{"golfgym", "train", name}, settings.Values(a), settings.Values(builtIn)
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		if values[key] != defaults[key] {
+			words = append(words, "--"+key, values[key])
+		}
+	}
+	return shellquote.Join(words...)
+}
+
+// newModel returns the model that a new run starts from.
+func newModel(a Algorithm) (m *models.Model, err error) {
+	s := a.shared()
+	name, kind := a.Describe()
+	want := models.Architecture{Kind: kind, Net: strings.ToLower(s.Net), Width: s.Width, Depth: s.Depth}
+	if s.Init == "" {
+		m, err = models.New(models.Info{Architecture: want.Sized(), Rules: s.Rules}, s.Seed)
+	} else {
+		m, err = models.Load(s.Init)
+	}
+	if err != nil {
+		return nil, err
+	}
+	has := m.Architecture
+	if has.Kind != kind {
+		return nil, bad.Input("--init %q is a %s model, and %s trains %s models", s.Init, has.Kind, name, kind)
+	}
+	if cmp.Or(s.Width, has.Width) != has.Width || cmp.Or(s.Depth, has.Depth) != has.Depth || want.Net != has.Net && want.Net != DefaultSettings().Net {
+		return nil, bad.Input("--init %q is a %v network: leave out --net, --width and --depth", s.Init, has)
+	}
+	if err := m.SetRules(s.Rules); err != nil {
+		return nil, err
+	}
+	m.Objective, m.Command = s.Objective, command(a)
+	m.Settings, err = json.MarshalIndent(recordOf(a), "", "  ")
+	return m, err
+}

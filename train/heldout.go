@@ -1,0 +1,94 @@
+package train
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/sirupsen/logrus"
+
+	"github.com/golfgym/golfgym/agents"
+	"github.com/golfgym/golfgym/env/golf"
+	"github.com/golfgym/golfgym/env/golf/deals"
+	"github.com/golfgym/golfgym/internal/parallel"
+	"github.com/golfgym/golfgym/train/metrics"
+	"github.com/golfgym/golfgym/train/nn"
+)
+
+var baselines = []string{"greedy", "longest-run"}
+
+// heldOut returns a player's mean cards left and win rate on the held-out deals.
+func (r *run) heldOut(ctx context.Context, player agents.Player) (cards, wins float64, err error) {
+	set, err := deals.Parse(fmt.Sprint("validation:1-", r.settings.EvalDeals), r.settings.Rules)
+	if err != nil {
+		return 0, 0, err
+	}
+	err = parallel.Map(ctx, r.options.Workers, 0, set.Len(), player.New, func(ctx context.Context, a agents.Agent, i int64) (int, error) {
+		p := set.Position(i)
+		for !p.View().Over() {
+			x, _ := a.Act(ctx, *p.View(), nil)
+			p.Apply(x)
+		}
+		return p.View().Cards(), nil
+	}, func(_ int64, c int) error { cards += float64(c); wins += golf.Win.Final(c); return nil })
+	return cards / float64(set.Len()), wins / float64(set.Len()), err
+}
+
+// score picks the measure of the run's objective.
+func (r *run) score(cards, wins float64) float64 {
+	if r.settings.Objective == golf.Win {
+		return wins
+	}
+	return cards
+}
+
+// evaluate scores the model, keeps it if it is the best so far, and saves the run.
+func (r *run) evaluate(ctx context.Context, due int) error {
+	s := &r.state
+	if !r.Model.Finite() {
+		return nn.ErrNotFinite
+	}
+	for _, name := range baselines[min(len(s.Baselines), len(baselines)):] {
+		player, err := agents.Parse(name, r.Agents)
+		if err != nil {
+			return err
+		}
+		cards, wins, err := r.heldOut(ctx, player)
+		if err != nil {
+			return err
+		}
+		s.Baselines = append(s.Baselines, metrics.Baseline{Name: name, Score: r.score(cards, wins)})
+	}
+	cards, wins, err := r.heldOut(ctx, agents.Player{Label: "neural", Spec: "neural", New: func() (agents.Agent, error) { return agents.Neural(r.Model), nil }})
+	if err != nil {
+		return err
+	}
+	if score := r.score(cards, wins); r.best == nil || !r.settings.Objective.Better(s.BestScore, score) {
+		s.BestScore = score
+		if r.best, err = r.Model.Encode(); err != nil {
+			return err
+		}
+	}
+	s.Evals = due
+	r.Record(heldOutCards, cards)
+	r.Record(heldOutWins, wins)
+	r.log(logrus.Fields{"steps": s.Steps, "seconds": int(s.Seconds), "cards": fmt.Sprintf("%.3f", cards), "win_rate": fmt.Sprintf("%.3f", wins)}, "held-out score")
+	if err := r.addRow(); err != nil {
+		return err
+	}
+	return r.save()
+}
+
+func (r *run) curve() ([]byte, error) {
+	if r.best == nil {
+		return nil, nil
+	}
+	name, _ := r.algorithm.Describe()
+	c := metrics.Curve{
+		Title:   fmt.Sprintf("%s, %v rules, %v", name, r.settings.Rules, r.Model.Architecture),
+		Measure: "mean cards left", Training: playedCards, HeldOut: heldOutCards, Baselines: r.state.Baselines,
+	}
+	if r.settings.Objective == golf.Win {
+		c.Measure, c.Training, c.HeldOut, c.Rising = "share of games won", playedWins, heldOutWins, true
+	}
+	return c.PNG(r.state.History)
+}

@@ -1,0 +1,128 @@
+package nn
+
+import (
+	"errors"
+	"math"
+
+	"github.com/tphakala/simd/f32"
+
+	"github.com/golfgym/golfgym/env/golf"
+	"github.com/golfgym/golfgym/internal/parallel"
+	"github.com/golfgym/golfgym/models"
+)
+
+// Config describes a Learner.
+type Config struct {
+	// Batch is the most positions in one step.
+	Batch int
+	// Muon steps the hidden matrices with Muon. Otherwise everything takes Adam.
+	Muon bool
+	// Clip bounds the norm of the gradient. Zero means no bound.
+	Clip float64
+	// Decay is decoupled weight decay, a share of the learning rate.
+	Decay float64
+	// Workers is the number of threads, 0 for every core. It does not change the result.
+	Workers int
+}
+
+// ErrNotFinite is returned for a step whose loss or gradient is not a finite number.
+var ErrNotFinite = errors.New("the loss is not a finite number")
+
+// A Learner changes a model's weights by gradient descent.
+//
+// A batch is cut into shards whose number depends on the network and the batch size alone. Each
+// shard has a Graph of its own, and their gradients are summed in order.
+type Learner struct {
+	// State is exported for checkpoints.
+	State OptimizerState
+
+	config   Config
+	model    *models.Model
+	shards   []*shard
+	updaters []updater
+	loss     Loss
+}
+
+type shard struct {
+	graph *Graph
+	first int // the index in the batch of the shard's first position
+	loss  float64
+	err   error
+}
+
+// shardCount gives each shard enough arithmetic to pay for a thread and for summing its gradient.
+func shardCount(net *models.Network, batch int) int {
+	const (
+		leastWork = 30e6 // multiply-adds in a forward pass
+		most      = 16
+	)
+	work := 0
+	for _, l := range net.Layers {
+		work += l.Nodes.Places() * l.Weight.Rows * l.Width * batch
+	}
+	count := 1
+	for count < most && work/(2*count) >= leastWork && batch/(2*count) >= 16 {
+		count *= 2
+	}
+	return count
+}
+
+// NewLearner returns a learner of the model.
+func NewLearner(m *models.Model, config Config) (*Learner, error) {
+	if config.Batch < 1 {
+		return nil, errors.New("a learner needs a batch size")
+	}
+	l := &Learner{config: config, model: m, updaters: newUpdaters(m.Network, config.Muon)}
+	l.State = OptimizerState{First: make([]float32, len(m.Weights)), Second: make([]float32, len(m.Weights))}
+	count := shardCount(m.Network, config.Batch)
+	for range count {
+		s := &shard{graph: NewGraph(m, (config.Batch+count-1)/count)}
+		cost := s.graph.Fuse(func(i int, out, grad models.Outputs) float64 {
+			loss := l.loss(s.first+i, out, grad)
+			s.loss += loss
+			return loss
+		})
+		if err := s.graph.Minimise(cost); err != nil {
+			return nil, err
+		}
+		l.shards = append(l.shards, s)
+	}
+	return l, nil
+}
+
+// Step makes one update that lowers the mean loss of the views, and returns that mean. It calls
+// loss once for each view, from several goroutines. An error leaves the weights as they were.
+func (l *Learner) Step(views []golf.View, loss Loss, rate float64) (float64, error) {
+	if len(views) == 0 {
+		return 0, nil
+	}
+	l.loss = loss
+	parallel.Each(l.config.Workers, len(l.shards), func(_, k int) {
+		s := l.shards[k]
+		s.first, s.loss = k*len(views)/len(l.shards), 0
+		_, s.err = s.graph.Run(views[s.first : (k+1)*len(views)/len(l.shards)])
+	})
+	gradient, mean := l.shards[0].graph.gradient, 0.0
+	for k, s := range l.shards {
+		if s.err != nil {
+			return 0, s.err
+		}
+		if mean += s.loss / float64(len(views)); k > 0 {
+			f32.Add(gradient, gradient, s.graph.gradient)
+		}
+	}
+	scale := 1 / float64(len(views))
+	norm := scale * math.Sqrt(float64(f32.SumOfSquares(gradient)))
+	if math.IsNaN(mean+norm) || math.IsInf(mean+norm, 0) {
+		return mean, ErrNotFinite
+	}
+	if l.config.Clip > 0 && norm > l.config.Clip {
+		scale *= l.config.Clip / norm
+	}
+	l.State.Updates++
+	workers := min(parallel.Workers(l.config.Workers), len(l.shards))
+	parallel.Each(workers, len(l.updaters), func(_, k int) {
+		l.updaters[k].step(l.model.Weights, gradient, &l.State, scale, rate, l.config.Decay)
+	})
+	return mean, nil
+}

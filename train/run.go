@@ -1,0 +1,266 @@
+package train
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/sirupsen/logrus"
+
+	"github.com/golfgym/golfgym/agents"
+	"github.com/golfgym/golfgym/env/golf"
+	"github.com/golfgym/golfgym/internal/bad"
+	"github.com/golfgym/golfgym/internal/parallel"
+	"github.com/golfgym/golfgym/internal/progress"
+	"github.com/golfgym/golfgym/models"
+	"github.com/golfgym/golfgym/train/metrics"
+	"github.com/golfgym/golfgym/train/nn"
+)
+
+// Options say where and how a run happens. None changes the model of a run that counts steps.
+type Options struct {
+	// Out is the run's folder.
+	Out string
+	// Resume continues the folder's run, if it has one. Force replaces it.
+	Resume, Force bool
+	// Workers is the number of threads, 0 for every core.
+	Workers int
+	// CheckpointEvery is the longest time between checkpoints; 0 means DefaultCheckpointEvery.
+	CheckpointEvery time.Duration
+	// Agents configures teachers and solvers. Its rules are set from the run's.
+	Agents agents.Config
+	// Log gets a line for each held-out score, and Terminal a progress bar. Either may be nil.
+	Log      logrus.FieldLogger
+	Terminal io.Writer
+}
+
+// DefaultCheckpointEvery bounds the work that a kill loses.
+const DefaultCheckpointEvery = 30 * time.Second
+
+// A Result describes a finished run.
+type Result struct {
+	// Model is the best model, and Score its mean cards left, or win rate, on the held-out deals.
+	Model   *models.Model
+	Score   float64
+	Steps   int64
+	Seconds float64
+}
+
+// A run drives one algorithm.
+type run struct {
+	Trainer
+	algorithm Algorithm
+	options   Options
+	folder    *folder
+	best      []byte
+	bar       *progress.Bar
+}
+
+const (
+	historyRows = 200 // rows of metrics in a run, apart from those of held-out scores
+	barSteps    = 1000
+)
+
+// Run trains until the budget is spent. When the context ends first, it writes a checkpoint and
+// returns an error that wraps the context's.
+func Run(ctx context.Context, a Algorithm, options Options) (_ Result, err error) {
+	if options.Resume && options.Force {
+		return Result{}, bad.Input("give --resume or --force, not both")
+	}
+	if err := check(a); err != nil {
+		return Result{}, err
+	}
+	r := &run{algorithm: a, options: options}
+	if r.folder, err = openFolder(options.Out); err != nil {
+		return Result{}, err
+	}
+	defer r.folder.close()
+	if closer, ok := a.(io.Closer); ok {
+		defer func() { err = errors.Join(err, closer.Close()) }()
+	}
+	if err := r.start(); err != nil {
+		return Result{}, err
+	}
+	r.bar = progress.New(options.Terminal, barSteps, "training")
+	defer r.bar.Clear()
+	err = r.loop(ctx)
+	switch {
+	case errors.Is(err, nn.ErrNotFinite):
+		return Result{}, fmt.Errorf("%w at step %d: the last good model and checkpoint are kept; try a lower --rate", err, r.state.Steps)
+	case err != nil && ctx.Err() != nil:
+		if err := r.save(); err != nil {
+			return Result{}, err
+		}
+		r.log(logrus.Fields{"steps": r.state.Steps}, "checkpoint written: continue with --resume")
+		return Result{}, fmt.Errorf("training stopped: %w", ctx.Err())
+	case err != nil:
+		return Result{}, err
+	}
+	best, err := models.Decode(r.best)
+	return Result{best, r.state.BestScore, r.state.Steps, r.state.Seconds}, err
+}
+
+// start changes nothing in the folder until every setting has been accepted.
+func (r *run) start() error {
+	s := r.algorithm.shared()
+	saved, err := r.folder.readCheckpoint(r.options)
+	if err != nil {
+		return err
+	}
+	if saved == nil {
+		r.state.Pending = map[string]mean{}
+		r.Model, err = newModel(r.algorithm)
+	} else {
+		r.Model, r.state, r.best = saved.model, saved.state, saved.best
+		err = checkUnchanged(r.algorithm, r.Model)
+	}
+	if err != nil {
+		return err
+	}
+	r.settings, r.Agents = s, r.options.Agents
+	r.Agents.Rules = s.Rules
+	for range parallel.Workers(r.options.Workers) {
+		r.Evaluators = append(r.Evaluators, models.NewEvaluator(r.Model))
+	}
+	r.learner, err = nn.NewLearner(r.Model, nn.Config{Batch: s.Batch, Muon: s.Optimizer == "muon", Clip: s.Clip, Decay: s.Decay, Workers: r.options.Workers})
+	if err != nil {
+		return err
+	}
+	if err := r.algorithm.Start(&r.Trainer); err != nil {
+		return err
+	}
+	if saved != nil {
+		r.learner.State = saved.optimizer
+		if err := restoreAlgorithm(r.algorithm, saved.algorithm); err != nil {
+			return bad.Input("cannot resume from %q: %w", r.folder.path(checkpointFile), err)
+		}
+	}
+	if err := r.folder.tidy(saved == nil); err != nil {
+		return err
+	}
+	if err := r.save(); err != nil {
+		return err
+	}
+	r.log(logrus.Fields{"network": r.Model.Architecture.String(), "weights": len(r.Model.Weights), "steps": r.state.Steps}, r.Model.Command)
+	return r.folder.startEvents(&r.state)
+}
+
+// spent returns the share of the budget that the run had used at a step and a time.
+func (r *run) spent(steps int64, seconds float64) float64 {
+	if r.settings.Steps > 0 {
+		return min(1, float64(steps)/float64(r.settings.Steps))
+	}
+	return min(1, seconds/r.settings.Time.Seconds())
+}
+
+// loop decides what to do next from the state alone, so that a resumed run does what an unbroken
+// one would.
+func (r *run) loop(ctx context.Context) error {
+	s, streams := &r.state, golf.NewRand("training").Split(r.settings.Seed)
+	every := r.options.CheckpointEvery
+	if every <= 0 {
+		every = DefaultCheckpointEvery
+	}
+	for saved := time.Now(); s.Evals < r.settings.Evals; {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		s.Seconds = time.Since(r.folder.began).Seconds()
+		r.Progress = r.spent(s.Steps, s.Seconds)
+		r.bar.Set(int64(r.Progress * barSteps))
+		var err error
+		due := int(r.Progress * float64(r.settings.Evals))
+		switch {
+		case due > s.Evals && s.Iterations > 0:
+			err, saved = r.evaluate(ctx, due), time.Now()
+		case r.rowIsDue():
+			err = r.addRow()
+		default:
+			if err = r.iterate(ctx, streams); err == nil && time.Since(saved) > every {
+				err, saved = r.save(), time.Now()
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *run) iterate(ctx context.Context, streams golf.Rand) error {
+	r.Rand = streams.Split(uint64(r.state.Iterations))
+	before := r.state.Steps
+	if err := r.algorithm.Iterate(ctx, &r.Trainer); err != nil {
+		return err
+	}
+	if r.state.Steps == before {
+		return errors.New("the algorithm's iteration counted no steps with Played")
+	}
+	r.state.Iterations++
+	return nil
+}
+
+func (r *run) lastRow() (row metrics.Row) {
+	if n := len(r.state.History); n > 0 {
+		return r.state.History[n-1]
+	}
+	return row
+}
+
+func (r *run) rowIsDue() bool {
+	last := r.lastRow()
+	return r.state.Steps > last.Step && int(r.Progress*historyRows) > int(r.spent(last.Step, last.Seconds)*historyRows)
+}
+
+func (r *run) addRow() error {
+	s, last := &r.state, r.lastRow()
+	row := metrics.Row{Step: s.Steps, Seconds: s.Seconds, Values: map[string]float64{}}
+	for name, m := range s.Pending {
+		row.Values[name] = m.Sum / m.Count
+	}
+	if row.Step > last.Step && row.Seconds > last.Seconds {
+		row.Values["time/steps_per_second"] = float64(row.Step-last.Step) / (row.Seconds - last.Seconds)
+	}
+	clear(s.Pending)
+	s.History = append(s.History, row)
+	return r.folder.addEvent(row)
+}
+
+// save writes the checkpoint first, and then the files that follow from it.
+func (r *run) save() (err error) {
+	if !r.Model.Finite() {
+		return nn.ErrNotFinite
+	}
+	c := checkpoint{state: r.state, model: r.Model, best: r.best, optimizer: r.learner.State}
+	if c.algorithm, err = saveAlgorithm(r.algorithm); err != nil {
+		return err
+	}
+	for _, file := range []struct {
+		name   string
+		encode func() ([]byte, error)
+	}{
+		{checkpointFile, c.encode},
+		{ModelFile, func() ([]byte, error) { return r.best, nil }},
+		{SettingsFile, func() ([]byte, error) { return fmt.Appendln(nil, string(r.Model.Settings)), nil }},
+		{metricsFile, func() ([]byte, error) { return metrics.CSV(r.state.History) }},
+		{curveFile, r.curve},
+	} {
+		data, err := file.encode()
+		if err == nil && len(data) > 0 {
+			err = r.folder.write(file.name, data)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *run) log(fields logrus.Fields, message string) {
+	if r.options.Log != nil {
+		r.bar.Clear()
+		r.options.Log.WithFields(fields).Info(message)
+	}
+}
