@@ -86,7 +86,8 @@ func (t *table) play(ctx context.Context, c chunk) (*batch, cost, error) {
 	began := time.Now()
 	set, orders := t.match.Deals, int64(t.settings.Orders)
 	b := newBatch(t.settings, c, func(game int64) string { return set.Name(game / orders) })
-	t.deal(c)
+	t.starts, t.keys = resize(t.starts, c.size), resize(t.keys, c.size)
+	set.Games(c.first, t.settings.Orders, t.match.Seed, t.starts, t.keys)
 	var took cost
 	for p, agent := range t.agents {
 		if t.judge != nil {
@@ -108,18 +109,6 @@ func (t *table) play(ctx context.Context, c chunk) (*batch, cost, error) {
 	}
 	took.total = time.Since(began)
 	return b, took, nil
-}
-
-func (t *table) deal(c chunk) {
-	t.starts, t.keys = resize(t.starts, c.size), resize(t.keys, c.size)
-	set, orders := t.match.Deals, t.settings.Orders
-	deal, order := c.first/int64(orders), int(c.first%int64(orders))
-	for g := range t.starts {
-		t.starts[g], t.keys[g] = set.Game(deal, order, t.match.Seed), set.Key(deal)
-		if order++; order == orders {
-			deal, order = deal+1, 0
-		}
-	}
 }
 
 func (t *table) playAll(ctx context.Context, b *batch, p int) (err error) {

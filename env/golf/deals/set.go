@@ -88,6 +88,32 @@ func (s *Set) Game(i int64, order int, seed uint64) golf.Position {
 	if order == 0 {
 		return p
 	}
-	rng := orders.Split(seed).Split(s.Key(i)).Split(uint64(order))
-	return p.View().Sample(&rng)
+	return reorder(p.View(), s.Key(i), order, seed)
+}
+
+func reorder(view *golf.View, key uint64, order int, seed uint64) golf.Position {
+	rng := orders.Split(seed).Split(key).Split(uint64(order))
+	return view.Sample(&rng)
+}
+
+// Games fills games and keys as Game and Key would, but faster. With that many orders of each deal,
+// game g is order g mod orders of deal g / orders; games[0] is game first.
+func (s *Set) Games(first int64, orders int, seed uint64, games []golf.Position, keys []uint64) {
+	for len(games) > 0 {
+		deal, order := first/int64(orders), int(first%int64(orders))
+		p, i := s.find(deal)
+		n := min(orders-order, len(games))
+		if sp, ok := p.(*span); ok && sp.stream != nil && orders == 1 {
+			n = int(min(sp.count-i, int64(len(games))))
+			sp.deal(i, s.rules, games[:n], keys)
+		} else {
+			dealt, key := p.position(i, s.rules), p.key(i)
+			for g := range n {
+				if games[g], keys[g] = dealt, key; order+g > 0 {
+					games[g] = reorder(dealt.View(), key, order+g, seed)
+				}
+			}
+		}
+		first, games, keys = first+int64(n), games[n:], keys[n:]
+	}
 }

@@ -3,6 +3,7 @@ package deals
 import (
 	"math"
 	"math/big"
+	"strconv"
 
 	"github.com/golfgym/golfgym/env/golf"
 )
@@ -13,11 +14,12 @@ type source struct {
 	least, most *big.Int
 	keys        golf.Rand
 	deck        func(s *span, i int64) golf.Deck
+	stream      *Stream // if the decks are a stream's
 }
 
 func streamSource(prefix string, stream Stream) *source {
 	return &source{prefix, big.NewInt(1), new(big.Int).SetUint64(math.MaxUint64), golf.NewRand("key:" + prefix),
-		func(s *span, i int64) golf.Deck { return stream.Deck(s.low + uint64(i)) }}
+		func(s *span, i int64) golf.Deck { return stream.Deck(s.low + uint64(i)) }, &stream}
 }
 
 var (
@@ -27,9 +29,9 @@ var (
 		streamSource("train:", Train),
 		streamSource("validation:", Validation),
 		{"pysol:", big.NewInt(1), new(big.Int).Exp(big.NewInt(10), big.NewInt(20), nil), golf.NewRand("key:pysol:"),
-			func(s *span, i int64) golf.Deck { return pysolDeck(s.number(i)) }},
+			func(s *span, i int64) golf.Deck { return pysolDeck(s.number(i)) }, nil},
 		{"kpat:", big.NewInt(1), big.NewInt(math.MaxInt32), golf.NewRand("key:kpat:"),
-			func(s *span, i int64) golf.Deck { return freeCellDeck(s.low + uint64(i)) }},
+			func(s *span, i int64) golf.Deck { return freeCellDeck(s.low + uint64(i)) }, nil},
 		dailySource,
 	}
 )
@@ -47,6 +49,9 @@ func (s *span) number(i int64) *big.Int { return new(big.Int).Add(s.first, big.N
 func (s *span) label(i int64) string {
 	if s.source == dailySource {
 		return dayName(s.low + uint64(i))
+	}
+	if n := s.low + uint64(i); s.first.IsUint64() && n >= s.low {
+		return strconv.FormatUint(n, 10)
 	}
 	return s.number(i).String()
 }
@@ -74,4 +79,20 @@ func (s *span) board(i int64, rules golf.Rules) golf.Board {
 func (s *span) position(i int64, rules golf.Rules) golf.Position {
 	deck := s.deck(s, i)
 	return deck.Position(rules)
+}
+
+// deal is position and key for consecutive deals of a stream. It shuffles a few decks before it
+// deals them, since reading bytes that were just written stalls the processor.
+func (s *span) deal(first int64, rules golf.Rules, positions []golf.Position, keys []uint64) {
+	var decks [8]golf.Deck
+	for i := 0; i < len(positions); i += len(decks) {
+		some := decks[:min(len(decks), len(positions)-i)]
+		for k := range some {
+			some[k].Shuffle(s.stream.Rand(s.low + uint64(first) + uint64(i+k)))
+		}
+		for k := range some {
+			some[k].Deal(&positions[i+k], rules)
+			keys[i+k] = s.key(first + int64(i+k))
+		}
+	}
 }
