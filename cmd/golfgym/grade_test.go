@@ -1,0 +1,30 @@
+package main
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"github.com/golfgym/golfgym/eval/grade"
+)
+
+func TestGradeKeepsSeeingAndHintsApart(t *testing.T) {
+	args := []string{"grade", "--deals", "pysol:1-2", "--agent", "greedy"}
+	if text := mustRun(t, args...); !strings.Contains(text, "sees the stock can win 1;\nfollowing the hints, without seeing it, wins 0.") {
+		t.Errorf("got\n%s", text)
+	}
+	var g grade.Grade
+	if err := json.Unmarshal([]byte(mustRun(t, append(args, "--only", "winnable", "--json")...)), &g); err != nil ||
+		g.Deal != "pysol:2" || !g.Seer.Wins || g.Hints.Cards != 7 {
+		t.Errorf("got %+v, error %v", g, err)
+	}
+	if text := mustRun(t, append(args, "--only", "hint-wins", "--json")...); text != "" {
+		t.Errorf("greedy wins neither deal, and got %s", text)
+	}
+}
+
+func TestGradeRefusals(t *testing.T) {
+	mustRefuse(t, "winnable, hint-wins", "grade", "--only", "easy")
+	mustRefuse(t, "sees the stock", "grade", "--agent", "seer")
+	mustRefuse(t, "needs an agent", "grade", "--agent", "none", "--only", "hint-wins")
+}

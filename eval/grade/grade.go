@@ -1,0 +1,149 @@
+// Package grade describes deals for people who choose them for a game: whether a deal can be won by
+// someone who sees the stock, whether hints win it without seeing the stock, how hard it is, and a par.
+package grade
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/golfgym/golfgym/agents"
+	"github.com/golfgym/golfgym/agents/exact"
+	"github.com/golfgym/golfgym/env/golf"
+	"github.com/golfgym/golfgym/env/golf/deals"
+	"github.com/golfgym/golfgym/eval"
+	"github.com/golfgym/golfgym/internal/bad"
+	"github.com/golfgym/golfgym/internal/parallel"
+)
+
+// A Grade describes one deal as dealt.
+type Grade struct {
+	Deal  string     `json:"deal"`
+	Rules golf.Rules `json:"rules"`
+	// Seer is the best possible game, which takes knowing the stock's order.
+	Seer Outcome `json:"seeing_stock"`
+	// Hints is the game of someone who follows every hint. It is nil without Options.Hints.
+	Hints *Outcome `json:"following_hints"`
+	Rating
+}
+
+// An Outcome is one way through a deal.
+type Outcome struct {
+	Agent string `json:"agent,omitempty"`
+	Cards int    `json:"cards"`
+	Wins  bool   `json:"wins"`
+	Moves []int  `json:"moves"` // actions
+}
+
+func outcome(agent string, cards int, moves []golf.Action) Outcome {
+	o := Outcome{Agent: agent, Cards: cards, Wins: cards == 0, Moves: make([]int, len(moves))}
+	for i, a := range moves {
+		o.Moves[i] = int(a)
+	}
+	return o
+}
+
+// A Filter says which deals to keep.
+type Filter uint8
+
+// The filters.
+const (
+	All      Filter = iota
+	Winnable        // by someone who sees the stock
+	HintWins        // by following the hints, without seeing the stock
+)
+
+var filterNames = []string{All: "all", Winnable: "winnable", HintWins: "hint-wins"}
+
+// MarshalText writes the filter's name.
+func (f Filter) MarshalText() ([]byte, error) { return []byte(filterNames[f]), nil }
+
+// UnmarshalText reads all, winnable or hint-wins.
+func (f *Filter) UnmarshalText(text []byte) error {
+	i := slices.Index(filterNames, strings.ToLower(string(text)))
+	if i < 0 {
+		return bad.Input("unknown filter %q: choose %s", text, strings.Join(filterNames, ", "))
+	}
+	*f = Filter(i)
+	return nil
+}
+
+// Options adjusts Deals. The zero value grades every deal, without hints, on every core.
+type Options struct {
+	// Hints is the fair player whose hints are followed. It takes nearly all of the time.
+	Hints   *agents.Player
+	Only    Filter
+	Shard   eval.Shard
+	Workers int
+	// Progress, if not nil, is told how many deals are done, including those not kept.
+	Progress func(done int64)
+}
+
+// Deals calls emit, in order, with the grade of each deal that is kept.
+func Deals(ctx context.Context, set *deals.Set, opts Options, emit func(*Grade) error) error {
+	switch {
+	case opts.Hints == nil && opts.Only == HintWins:
+		return bad.Input("hint-wins needs an agent that gives the hints")
+	case opts.Hints != nil && opts.Hints.Peeks:
+		return bad.Input("%s sees the stock, so it gives no hints: choose a fair agent", opts.Hints.Label)
+	}
+	first, end := opts.Shard.Range(set.Len())
+	return parallel.Map(ctx, opts.Workers, first, end,
+		func() (g *grader, err error) {
+			g = &grader{set: set, opts: opts}
+			if opts.Hints != nil {
+				g.hints, err = opts.Hints.New()
+			}
+			return g, err
+		},
+		func(ctx context.Context, g *grader, i int64) (*Grade, error) { return g.grade(ctx, i) },
+		func(i int64, grade *Grade) (err error) {
+			if grade != nil {
+				err = emit(grade)
+			}
+			if opts.Progress != nil {
+				opts.Progress(i + 1 - first)
+			}
+			return err
+		})
+}
+
+// A grader is one worker.
+type grader struct {
+	set    *deals.Set
+	opts   Options
+	hints  agents.Agent
+	peeker exact.Peeker
+}
+
+// grade returns nil for a deal that is not kept, as early as that is known.
+func (g *grader) grade(ctx context.Context, i int64) (*Grade, error) {
+	position := g.set.Position(i)
+	cards, line := g.peeker.Peek(position)
+	if g.opts.Only != All && cards > 0 {
+		return nil, nil
+	}
+	grade := &Grade{Deal: g.set.Name(i), Rules: g.set.Rules(), Seer: outcome("", cards, line)}
+	if player := g.opts.Hints; player != nil {
+		end := position
+		moves, err := agents.Finish(ctx, g.hints, &end, player.Streams(0).Split(g.set.Key(i)).Split(0))
+		if err != nil {
+			return nil, fmt.Errorf("%s on deal %s: %w", player.Label, grade.Deal, err)
+		}
+		grade.Hints = new(outcome(player.Label, end.View().Cards(), moves))
+		if g.opts.Only == HintWins && !grade.Hints.Wins {
+			return nil, nil
+		}
+	}
+	grade.Rating = Rate(position)
+	return grade, nil
+}
+
+func (g *grader) Close() error {
+	if c, ok := g.hints.(io.Closer); ok {
+		return c.Close()
+	}
+	return nil
+}

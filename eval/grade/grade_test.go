@@ -1,0 +1,159 @@
+package grade
+
+import (
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/golfgym/golfgym/agents"
+	"github.com/golfgym/golfgym/env/golf"
+	"github.com/golfgym/golfgym/env/golf/deals"
+	"github.com/golfgym/golfgym/eval"
+)
+
+var update = flag.Bool("update", false, "measure difficulty.json again")
+
+func ExampleRate() {
+	deck := deals.Scoring.Deck(1)
+	fmt.Printf("%+v\n", Rate(deck.Position(golf.Standard)))
+	// Output: {Par:7 Mean:7.75 Difficulty:56}
+}
+
+func allRules() (all []golf.Rules) {
+	for rules := range golf.Rules(16) {
+		if rules.Valid() {
+			all = append(all, rules)
+		}
+	}
+	return all
+}
+
+func measureQuantiles(t *testing.T) {
+	const count, steps = 2001, 40
+	var lines []string
+	for _, rules := range allRules() {
+		if rules.Has(golf.NoStarter) {
+			continue
+		}
+		means, row := make([]float64, count), make([]float64, steps+1)
+		for i := range means {
+			deck := deals.Validation.Deck(uint64(i + 1))
+			means[i] = Rate(deck.Position(rules)).Mean
+		}
+		slices.Sort(means)
+		for i := range row {
+			row[i] = means[i*(count-1)/steps]
+		}
+		text, _ := json.Marshal(row)
+		lines = append(lines, fmt.Sprintf("%q: %s", rules, text))
+	}
+	if err := os.WriteFile("difficulty.json", []byte("{\n"+strings.Join(lines, ",\n")+"\n}\n"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestDifficultyIsAPercentile(t *testing.T) {
+	if *update {
+		measureQuantiles(t)
+		return
+	}
+	var quarters [4]int
+	for i := range 480 {
+		deck := deals.Train.Deck(uint64(i))
+		quarters[min(Rate(deck.Position(allRules()[i%12])).Difficulty/25, 3)]++
+	}
+	if slices.Min(quarters[:]) < 90 || slices.Max(quarters[:]) > 150 {
+		t.Errorf("the quarters of the scale hold %v deals, want about 120 each: run go generate", quarters)
+	}
+}
+
+func gradeSet(t *testing.T, names string, rules golf.Rules, opts Options) (set *deals.Set, grades []Grade) {
+	t.Helper()
+	set, err := deals.Parse(names, rules)
+	if err == nil {
+		err = Deals(t.Context(), set, opts, func(g *Grade) error {
+			grades = append(grades, *g)
+			return nil
+		})
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return set, grades
+}
+
+func hints(t *testing.T, spec string) *agents.Player {
+	player, err := agents.Parse(spec, agents.Config{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return &player
+}
+
+func TestGradesMatchReferenceScores(t *testing.T) {
+	_, grades := gradeSet(t, "pysol:1-2", golf.Standard, Options{Hints: hints(t, "greedy")})
+	for i, want := range [][2]int{{6, 18}, {0, 7}} {
+		if got := [2]int{grades[i].Seer.Cards, grades[i].Hints.Cards}; got != want {
+			t.Errorf("%s: seer and greedy leave %v, want %v", grades[i].Deal, got, want)
+		}
+	}
+}
+
+func TestLinesReplayAndNothingBeatsTheSeer(t *testing.T) {
+	set, grades := gradeSet(t, "1-30", golf.Queens|golf.MustPlay, Options{Hints: hints(t, "rollout")})
+	for i, g := range grades {
+		if g.Par < g.Seer.Cards || g.Hints.Cards < g.Seer.Cards {
+			t.Errorf("%s: par %d and hints %d against a best of %d", g.Deal, g.Par, g.Hints.Cards, g.Seer.Cards)
+		}
+		for _, o := range []*Outcome{&g.Seer, g.Hints} {
+			p := set.Position(int64(i))
+			for _, a := range o.Moves {
+				if err := p.Step(golf.Action(a)); err != nil {
+					t.Fatal(err)
+				}
+			}
+			if v := p.View(); !v.Over() || v.Cards() != o.Cards || o.Wins != (o.Cards == 0) {
+				t.Errorf("%s: %+v ends at\n%v", g.Deal, o, v)
+			}
+		}
+	}
+}
+
+func TestFiltersShardsAndWorkersKeepEachGrade(t *testing.T) {
+	player := hints(t, "rollout")
+	_, all := gradeSet(t, "1-30", golf.Queens, Options{Hints: player, Workers: 1})
+	for only, drop := range map[Filter]func(Grade) bool{
+		Winnable: func(g Grade) bool { return !g.Seer.Wins },
+		HintWins: func(g Grade) bool { return !g.Hints.Wins },
+	} {
+		var got []Grade
+		for index := 1; index <= 3; index++ {
+			_, part := gradeSet(t, "1-30", golf.Queens, Options{Hints: player, Only: only, Workers: 3, Shard: eval.Shard{Index: index, Count: 3}})
+			got = append(got, part...)
+		}
+		if want := slices.DeleteFunc(slices.Clone(all), drop); len(want) == 0 || len(want) == len(all) || !reflect.DeepEqual(got, want) {
+			t.Errorf("%s keeps %d deals, want the same %d of %d", filterNames[only], len(got), len(want), len(all))
+		}
+	}
+}
+
+func TestHintsMustBeFair(t *testing.T) {
+	for _, opts := range []Options{{Only: HintWins}, {Hints: &agents.Player{Peeks: true}}} {
+		if err := Deals(t.Context(), nil, opts, nil); !errors.Is(err, golf.ErrBadInput) {
+			t.Errorf("%+v: got %v, want bad input", opts, err)
+		}
+	}
+}
+
+func BenchmarkRate(b *testing.B) {
+	for i := uint64(1); b.Loop(); i++ {
+		deck := deals.Validation.Deck(i)
+		Rate(deck.Position(golf.Standard))
+	}
+}

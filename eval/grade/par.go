@@ -1,0 +1,93 @@
+package grade
+
+import (
+	"context"
+	_ "embed"
+	"encoding/json"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/golfgym/golfgym/agents"
+	"github.com/golfgym/golfgym/env/golf"
+)
+
+const (
+	// parGames is how often the fallible player plays a deal. It is odd, so that a game is the median.
+	parGames = 101
+	// One choice in slipOdds is a slip.
+	slipOdds = 4
+)
+
+// A Rating says how a deal goes, as dealt, for a player who does not see the stock and makes slips.
+// That player is the heuristic agent, except that at one choice in four it plays any card that
+// plays. A Rating depends on the cards and the rules alone.
+type Rating struct {
+	// Par is the player's median score. A game reached it, so it is never below the best possible.
+	Par int `json:"par"`
+	// Mean is the player's mean score.
+	Mean float64 `json:"fallible_mean"`
+	// Difficulty is the percentage of random deals on which that mean is lower, from 0 to 100.
+	Difficulty int `json:"difficulty"`
+}
+
+var heuristics = sync.Pool{New: func() any {
+	player, err := agents.Parse("heuristic", agents.Config{})
+	if err != nil {
+		panic(err) // built in, and without options
+	}
+	agent, _ := player.New()
+	return agent
+}}
+
+// Rate rates a position, in a few milliseconds. It is safe for concurrent use.
+func Rate(position golf.Position) Rating {
+	heuristic := heuristics.Get().(agents.Agent)
+	defer heuristics.Put(heuristic)
+	var scores [parGames]int
+	total, rng := 0, golf.NewRand("par")
+	for i := range scores {
+		p := position
+		for view := p.View(); !view.Over(); {
+			if plays := view.Legal().Plays(); plays != 0 && rng.IntN(slipOdds) == 0 {
+				p.Apply(plays.Pick(&rng))
+			} else {
+				a, _ := heuristic.Act(context.Background(), *view, &rng) // it has no way to fail
+				p.Apply(a)
+			}
+		}
+		scores[i] = p.View().Cards()
+		total += scores[i]
+	}
+	slices.Sort(scores[:])
+	mean := math.Round(100*float64(total)/parGames) / 100
+	scale := quantiles()[position.View().Rules()&^golf.NoStarter] // its first draw turns up the starter
+	return Rating{Par: scores[parGames/2], Mean: mean, Difficulty: percentile(mean, scale)}
+}
+
+// difficultyJSON has, by rules, evenly spaced quantiles of Rating.Mean over validation deals,
+// from the least to the greatest. A fixed scale gives a deal one difficulty in any set or shard.
+//
+//go:generate go test -run TestDifficultyIsAPercentile -update
+//go:embed difficulty.json
+var difficultyJSON []byte
+
+var quantiles = sync.OnceValue(func() (table map[golf.Rules][]float64) {
+	if err := json.Unmarshal(difficultyJSON, &table); err != nil {
+		panic(err)
+	}
+	return table
+})
+
+// percentile interpolates between evenly spaced quantiles.
+func percentile(x float64, quantiles []float64) int {
+	i, _ := slices.BinarySearch(quantiles, x)
+	switch i {
+	case 0:
+		return 0
+	case len(quantiles):
+		return 100
+	}
+	at := float64(i-1) + (x-quantiles[i-1])/(quantiles[i]-quantiles[i-1])
+	return int(math.Round(100 * at / float64(len(quantiles)-1)))
+}

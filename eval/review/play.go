@@ -1,0 +1,93 @@
+package review
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/golfgym/golfgym/agents"
+	"github.com/golfgym/golfgym/env/golf"
+	"github.com/golfgym/golfgym/env/golf/deals"
+	"github.com/golfgym/golfgym/internal/bad"
+)
+
+// Start returns the record, without moves, of deal i of a set with one order of its stock.
+func Start(set *deals.Set, i int64, order int, seed uint64) Record {
+	r := Record{Origin: Origin{Deal: set.Name(i), Order: order, Seed: seed}, Board: set.Board(i)}
+	position, stock := set.Game(i, order, seed), slices.Clone(r.Board.Stock)
+	for k := range stock {
+		at := k + slices.IndexFunc(stock[k:], func(c golf.Card) bool { return c.Rank() == position.Upcoming(k) })
+		stock[k], stock[at] = stock[at], stock[k]
+	}
+	r.Board.Stock = stock
+	return r
+}
+
+// Play returns the game that a comparison with that seed has the player play on the deal and order.
+func Play(ctx context.Context, player agents.Player, set *deals.Set, i int64, order int, seed uint64) (r Record, err error) {
+	agent, err := player.New()
+	if err != nil {
+		return r, err
+	}
+	if c, ok := agent.(io.Closer); ok {
+		defer func() { err = errors.Join(err, c.Close()) }()
+	}
+	r = Start(set, i, order, seed)
+	r.Player, r.Peeks = player.Label, player.Peeks
+	position := set.Game(i, order, seed)
+	r.Moves, err = agents.Finish(ctx, agent, &position, player.Streams(seed).Split(set.Key(i)).Split(uint64(order)))
+	if err != nil {
+		return r, fmt.Errorf("%s on deal %s: %w", player.Label, r.Deal, err)
+	}
+	return r, nil
+}
+
+// ParseMoves reads the moves of a game from a board, separated by commas or spaces. A move is an
+// action from 0 to 7, the card played with its suit, as in TH or 10h, or "draw" or "d".
+func ParseMoves(text string, board golf.Board) ([]golf.Action, error) {
+	var moves []golf.Action
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(",;[]", r) }) {
+		a, ok := parseMove(strings.ToUpper(word), &board)
+		if !ok {
+			return nil, bad.Input("move %d: %.20q is not an exposed card, an action (0 to 6 for the columns, 7 for a draw) or draw", len(moves)+1, word)
+		}
+		next, err := board.After(a)
+		if err != nil {
+			return nil, bad.Input("move %d (action %d): %w", len(moves)+1, a, err)
+		}
+		board, moves = next, append(moves, a)
+	}
+	return moves, nil
+}
+
+func parseMove(word string, board *golf.Board) (golf.Action, bool) {
+	switch {
+	case word == "D" || word == "DRAW":
+		return golf.Draw, true
+	case len(word) == 1 && word >= "0" && word <= "7":
+		return golf.Action(word[0] - '0'), true
+	}
+	word = strings.Replace(word, "10", "T", 1)
+	for c := range golf.Action(golf.Columns) {
+		if card := moved(board, c); card.Suit() != golf.NoSuit && card.String() == word {
+			return c, true
+		}
+	}
+	return 0, false
+}
+
+// moved returns the card that an action would put on the waste, or no card.
+func moved(board *golf.Board, a golf.Action) golf.Card {
+	switch {
+	case a == golf.Draw && len(board.Stock) > 0:
+		return board.Stock[0]
+	case a < golf.Draw && len(board.Columns[a]) > 0:
+		return board.Columns[a][len(board.Columns[a])-1]
+	default:
+		return 0
+	}
+}

@@ -1,0 +1,163 @@
+package review
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"io"
+	"strings"
+	"unicode"
+
+	textunicode "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/golfgym/golfgym/env/golf"
+	"github.com/golfgym/golfgym/env/golf/deals"
+	"github.com/golfgym/golfgym/env/golf/notation"
+	"github.com/golfgym/golfgym/internal/bad"
+)
+
+// RecordVersion is the version of the game record that this release writes.
+const RecordVersion = 1
+
+// A Record is one game, finished or not. As JSON it is the position at the start, with the fields
+// "version" and "moves" and those of its Origin.
+type Record struct {
+	Origin
+	Board golf.Board // at the start, with the stock in the order that the game met
+	Moves []golf.Action
+}
+
+// An Origin says where a game came from. It describes a Record and has no effect on its review.
+type Origin struct {
+	Deal   string `json:"deal,omitempty"`
+	Order  int    `json:"order,omitempty"` // of the stock, as in deals.Set.Game
+	Seed   uint64 `json:"seed,omitempty"`
+	Player string `json:"player,omitempty"`
+	// Peeks says that the player saw the stock's order.
+	Peeks bool `json:"sees_stock,omitempty"`
+}
+
+// actions are written as numbers, where encoding/json would write a slice of bytes as text.
+func numbers(actions []golf.Action) []int {
+	out := make([]int, len(actions))
+	for i, a := range actions {
+		out[i] = int(a)
+	}
+	return out
+}
+
+// MarshalJSON writes the record.
+func (r Record) MarshalJSON() ([]byte, error) {
+	head, err := json.Marshal(struct {
+		Version int `json:"version"`
+		Origin
+		Moves []int `json:"moves"`
+	}{RecordVersion, r.Origin, numbers(r.Moves)})
+	if err != nil {
+		return nil, err
+	}
+	head[len(head)-1] = ','
+	return append(head, notation.AppendJSON(nil, &r.Board, "")[1:]...), nil
+}
+
+// UnmarshalJSON reads what ParseRecord reads.
+func (r *Record) UnmarshalJSON(data []byte) (err error) {
+	*r, err = ParseRecord(data, nil)
+	return err
+}
+
+// ReadRecord is ParseRecord of a stream, of which it reads at most one byte past notation.MaxBytes.
+func ReadRecord(r io.Reader, asked *golf.Rules) (Record, error) {
+	data, err := io.ReadAll(io.LimitReader(r, notation.MaxBytes+1))
+	if err != nil {
+		return Record{}, bad.Input("%w", err)
+	}
+	return ParseRecord(data, asked)
+}
+
+// ParseRecord reads a record and checks its moves. A record without a position is the named deal as
+// dealt. No file is ever opened, so the data may come from anyone. The rules asked for, if not nil,
+// apply where the record names none, and must not contradict it.
+func ParseRecord(data []byte, asked *golf.Rules) (Record, error) {
+	if len(data) > notation.MaxBytes {
+		return Record{}, notation.ErrTooLarge
+	}
+	data, _, err := transform.Bytes(textunicode.BOMOverride(textunicode.UTF8.NewDecoder()), data)
+	var doc document
+	if err == nil {
+		err = json.Unmarshal(data, &doc)
+	}
+	// A later version may have changed any other field, so this comes before their errors.
+	if doc.Version != 0 && doc.Version != RecordVersion {
+		return Record{}, bad.Input("the game record has version %d, and this release reads version %d", doc.Version, RecordVersion)
+	}
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		field := cmp.Or(strings.TrimPrefix(wrong.Field, "Origin."), "the top level")
+		return Record{}, bad.Input("not a game record: %s cannot be a JSON %.30s", field, wrong.Value)
+	}
+	if err != nil {
+		return Record{}, bad.Input("not a game record: %.200s", err)
+	}
+	return doc.record(data, asked)
+}
+
+// A document is the fields of a record, apart from the cards.
+type document struct {
+	Version int
+	Origin
+	Rules   *golf.Rules
+	Columns json.RawMessage
+	Moves   []*uint8
+}
+
+func (d *document) record(data []byte, asked *golf.Rules) (r Record, err error) {
+	r.Origin = d.Origin
+	var entry notation.Entry
+	switch {
+	case d.Moves == nil:
+		return r, bad.Input(`the game record has no "moves": list the actions, 0 to 6 for the columns and 7 for a draw`)
+	case strings.ContainsFunc(d.Deal+d.Player, unicode.IsControl):
+		return r, bad.Input(`the game record's "deal" and "player" must be one line of text each`)
+	case d.Columns != nil:
+		entry, err = notation.ParseJSON(data)
+	case d.Deal == "":
+		return r, bad.Input(`the game record has neither a "deal" nor a position`)
+	case d.Order != 0:
+		return r, bad.Input(`a game record with an "order" needs its position`)
+	default:
+		entry.HasRules = d.Rules != nil
+		entry.Board, r.Deal, err = deals.Named(d.Deal, *cmp.Or(d.Rules, asked, new(golf.Rules)))
+	}
+	if err == nil {
+		err = entry.Settle(asked)
+	}
+	if err != nil {
+		return r, err
+	}
+	r.Board = entry.Board
+	for i, a := range d.Moves {
+		if a == nil {
+			return r, bad.Input("move %d is null", i+1)
+		}
+		r.Moves = append(r.Moves, golf.Action(*a))
+	}
+	_, err = r.boards()
+	return r, err
+}
+
+// boards returns the board before each move and after the last.
+func (r *Record) boards() ([]golf.Board, error) {
+	if _, err := r.Board.Position(); err != nil {
+		return nil, err
+	}
+	boards := []golf.Board{r.Board}
+	for i, a := range r.Moves {
+		next, err := boards[i].After(a)
+		if err != nil {
+			return nil, bad.Input("move %d (action %d): %w", i+1, a, err)
+		}
+		boards = append(boards, next)
+	}
+	return boards, nil
+}

@@ -1,0 +1,100 @@
+// Package review judges a game move by move against best play with the stock's order hidden, and
+// splits its score into deal, luck and skill. It also reads and writes the record of a game.
+package review
+
+import (
+	"context"
+	"math"
+
+	"github.com/golfgym/golfgym/agents/exact"
+	"github.com/golfgym/golfgym/env/golf"
+)
+
+// A Review accounts for a game, in cards: Expected + Luck + Skill is Outlook, which in a finished
+// game is its score.
+type Review struct {
+	Record Record `json:"record"`
+	// Cards are left in the tableau after the last move.
+	Cards int  `json:"cards"`
+	Over  bool `json:"over"`
+	// Outlook is what best play leaves on average from the end of the record.
+	Outlook float64 `json:"outlook"`
+	// Expected is the deal's part: what best play leaves on average over all orders of the stock.
+	Expected float64 `json:"expected"`
+	// Luck is the sum of the moves' luck. Over all orders it averages zero, for any fair player.
+	Luck float64 `json:"luck"`
+	// Skill is the sum of the moves' costs, and zero for best play.
+	Skill float64 `json:"skill"`
+	// Seer is the fewest cards that someone who saw the stock's order could have left.
+	Seer  int    `json:"best_seeing_stock"`
+	Moves []Move `json:"moves"`
+}
+
+// A Move is one move and what it did to the expected cards left.
+type Move struct {
+	Action golf.Action `json:"action"`
+	Card   string      `json:"card"` // played, or turned up by the draw
+	// Best is Action if no action is better. BestCard is the card that it plays, if any.
+	Best     golf.Action `json:"best"`
+	BestCard string      `json:"best_card,omitempty"`
+	// Cost is how many more cards Action leaves than Best does, on average.
+	Cost float64 `json:"cost"`
+	// Luck is how many more cards a draw's card leaves than the average card of the stock.
+	Luck float64 `json:"luck"`
+	// Outlook is the expected cards left after the move.
+	Outlook float64 `json:"outlook"`
+	// Values has each action's expected cards left, and nil for an illegal one.
+	Values []*float64 `json:"values"`
+}
+
+// Game reviews a record. Its time is that of solving the deal exactly, about twice. It calls
+// progress, unless that is nil, with the share of the first solve that is done.
+func Game(ctx context.Context, solver *exact.Pool, record Record, progress func(done float64)) (*Review, error) {
+	boards, err := record.boards()
+	if err != nil {
+		return nil, err
+	}
+	position, err := record.Board.Position()
+	if err != nil {
+		return nil, err
+	}
+	r := &Review{Record: record, Moves: make([]Move, 0, len(record.Moves))}
+	r.Seer, _ = exact.Peek(position)
+	values, err := solver.Solve(ctx, *position.View(), golf.FewestCards, exact.Options{Progress: progress})
+	if err != nil {
+		return nil, err
+	}
+	r.Expected = outlook(position.View(), values)
+	for i, a := range record.Moves {
+		move := judge(&boards[i], a, values)
+		position.Apply(a)
+		next, err := solver.Values(ctx, *position.View(), golf.FewestCards)
+		if err != nil {
+			return nil, err
+		}
+		move.Outlook = outlook(position.View(), next)
+		move.Luck = move.Outlook - values[a]
+		r.Moves, r.Luck, r.Skill, values = append(r.Moves, move), r.Luck+move.Luck, r.Skill+move.Cost, next
+	}
+	r.Cards, r.Over, r.Outlook = position.View().Cards(), position.View().Over(), outlook(position.View(), values)
+	return r, nil
+}
+
+func outlook(view *golf.View, values golf.Values) float64 {
+	if best := values[values.Best(golf.FewestCards)]; !math.IsNaN(best) {
+		return best
+	}
+	return float64(view.Cards())
+}
+
+func judge(board *golf.Board, a golf.Action, values golf.Values) Move {
+	best := values.Best(golf.FewestCards)
+	if values[best] == values[a] {
+		best = a
+	}
+	move := Move{Action: a, Card: moved(board, a).String(), Best: best, Cost: values[a] - values[best], Values: values.Nullable()}
+	if best != golf.Draw {
+		move.BestCard = moved(board, best).String()
+	}
+	return move
+}
