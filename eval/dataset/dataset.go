@@ -1,0 +1,139 @@
+// Package dataset writes an agent's games as a Parquet file with a row a move, for offline and
+// imitation learning. docs/datasets.md describes the file.
+package dataset
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"sync/atomic"
+	"time"
+
+	"github.com/golfgym/golfgym/agents"
+	"github.com/golfgym/golfgym/env"
+	"github.com/golfgym/golfgym/env/golf"
+	"github.com/golfgym/golfgym/env/golf/deals"
+	"github.com/golfgym/golfgym/eval"
+	"github.com/golfgym/golfgym/internal/bad"
+	"github.com/golfgym/golfgym/internal/parallel"
+)
+
+// Options says which games are written, and how. Only Player and Deals are required. The games
+// are those of an eval.Match with the same fields.
+type Options struct {
+	Player agents.Player
+	Deals  *deals.Set
+	// Orders is how many orders of each deal's stock are played, the first as dealt. 0 means 1.
+	Orders int
+	Seed   uint64
+	Shard  eval.Shard
+
+	Observation env.Observation
+	Reward      env.Reward
+	// Values, if not nil, adds the exact value of each action under Objective.
+	Values    eval.Solver
+	Objective golf.Objective
+
+	// Workers is the number of goroutines; 0 means every core. It never changes the file.
+	Workers int
+	// Progress hears how many games are done. Calls never overlap.
+	Progress func(done, total int64)
+}
+
+// settings is what a file records of its Options.
+type settings struct {
+	Version     int             `json:"version"`
+	Rules       golf.Rules      `json:"rules"`
+	Agent       string          `json:"agent"`
+	Digest      string          `json:"digest,omitempty"`
+	SeesStock   bool            `json:"sees_stock"`
+	Deals       string          `json:"deals"`
+	Orders      int             `json:"orders"`
+	Seed        uint64          `json:"seed"`
+	Shard       eval.Shard      `json:"shard"`
+	Observation env.Observation `json:"observation"`
+	Reward      env.Reward      `json:"reward"`
+	Values      *golf.Objective `json:"values"`
+}
+
+const version = 1
+
+func (o *Options) settings() ([]byte, error) {
+	if o.Deals == nil || o.Player.New == nil {
+		return nil, bad.Input("a dataset needs deals and a player")
+	}
+	if o.Orders < 1 || o.Orders > eval.MaxOrders || o.Deals.Len() > deals.MaxDeals/int64(o.Orders) {
+		return nil, bad.Input("%d deals with %d orders each: a dataset takes 1 to %d games", o.Deals.Len(), o.Orders, int64(deals.MaxDeals))
+	}
+	if _, err := env.New(env.Config{Observation: o.Observation, Reward: o.Reward}); err != nil {
+		return nil, err
+	}
+	s := settings{version, o.Deals.Rules(), o.Player.Spec, o.Player.Digest, o.Player.Peeks, o.Deals.String(), o.Orders, o.Seed, o.Shard, o.Observation, o.Reward, nil}
+	if o.Values != nil {
+		s.Values = &o.Objective
+	}
+	return json.Marshal(s)
+}
+
+// Write plays the games, streams them to w and returns the number of rows. Its memory does not
+// depend on that number. After an error, what it wrote has no footer, so no reader accepts it.
+func Write(ctx context.Context, w io.Writer, o Options) (int64, error) {
+	o.Orders = cmp.Or(o.Orders, 1)
+	settings, err := o.settings()
+	if err != nil {
+		return 0, err
+	}
+	first, end := o.Shard.Range(o.Deals.Len())
+	first, end = first*int64(o.Orders), end*int64(o.Orders)
+	out := newFile(w, &o, string(settings))
+	var size atomic.Int64 // of the next chunk, which grows while chunks are quick
+	size.Store(1)
+	next := first
+	err = parallel.Stream(ctx, o.Workers,
+		func() (chunk, bool) {
+			c := chunk{next, min(next+size.Load(), end)}
+			next = c.end
+			return c, c.first < c.end
+		},
+		func() (*player, error) { return newPlayer(&o) },
+		func(ctx context.Context, p *player, c chunk) ([]game, error) {
+			began := time.Now()
+			games, err := p.play(ctx, c)
+			if time.Since(began) < quick {
+				size.Store(min(2*(c.end-c.first), maxChunk))
+			}
+			return games, err
+		},
+		func(c chunk, games []game) error {
+			if o.Progress != nil {
+				o.Progress(c.end-first, end-first)
+			}
+			return out.add(games)
+		})
+	return out.finish(err)
+}
+
+// WriteFile is Write to a file, which appears, or replaces an older one, only once it is whole.
+func WriteFile(ctx context.Context, path string, o Options) (int64, error) {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return 0, bad.Input("cannot write %s: it is not a regular file", path)
+	}
+	// Readers of a folder of Parquet files skip names that start with a dot.
+	partial := filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+"."+rand.Text()[:8]+".partial")
+	f, err := os.OpenFile(partial, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if cause, ok := errors.AsType[*fs.PathError](err); ok {
+		return 0, bad.Input("cannot write %s: %w", path, cause.Err)
+	}
+	defer os.Remove(partial)
+	rows, err := Write(ctx, f, o)
+	if err = cmp.Or(err, f.Sync(), f.Close()); err != nil {
+		return 0, err
+	}
+	return rows, os.Rename(partial, path)
+}
