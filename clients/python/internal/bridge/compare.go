@@ -1,0 +1,119 @@
+package bridge
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"unicode"
+
+	"github.com/golfgym/golfgym/agents"
+	"github.com/golfgym/golfgym/env/golf"
+	"github.com/golfgym/golfgym/env/golf/deals"
+	"github.com/golfgym/golfgym/eval"
+	"github.com/golfgym/golfgym/eval/report"
+	"github.com/golfgym/golfgym/internal/bad"
+	"github.com/golfgym/golfgym/models"
+	"github.com/golfgym/golfgym/models/shipped"
+)
+
+// An entrant is a built-in agent's Spec, or the number of one of Python's policies.
+type entrant struct {
+	Label  *string
+	Spec   string
+	Policy *int
+}
+
+func compare(ctx context.Context, r *request) (any, error) {
+	set, err := deals.Parse(*r.Set, r.Rules)
+	if err = cmp.Or(err, r.checkWorkers()); err != nil {
+		return nil, err
+	}
+	match := eval.Match{Deals: set, Orders: r.Orders, Seed: r.seed(), Workers: r.Workers, Out: r.Out}
+	if r.Regret {
+		match.Regret = solver()
+	} else if r.Luck {
+		model, err := shipped.Model(r.Rules, models.Value)
+		if err != nil {
+			return nil, err
+		}
+		match.Luck = func() eval.Valuer { return models.NewEvaluator(model) }
+	}
+	for _, e := range r.Entrants {
+		player, err := r.player(e)
+		if err != nil {
+			return nil, err
+		}
+		match.Players = append(match.Players, player)
+	}
+	result, err := eval.Compare(ctx, match)
+	if err != nil {
+		return nil, err
+	}
+	var table strings.Builder
+	err = report.Text(&table, result)
+	return map[string]any{"result": result, "table": table.String()}, err
+}
+
+func (r *request) player(e entrant) (player agents.Player, err error) {
+	if e.Policy == nil {
+		player, err = parsePlayer(e.Spec, r.Rules)
+	} else {
+		player.Spec = fmt.Sprint("python:", *e.Policy+1)
+		player.New = func() (agents.Agent, error) { return policy{r, *e.Policy}, nil }
+	}
+	if e.Label != nil {
+		if player.Label = *e.Label; player.Label == "" || strings.ContainsFunc(player.Label, unicode.IsControl) {
+			return player, bad.Input("the label %q is not one line of text", player.Label)
+		}
+	}
+	return player, err
+}
+
+// A policy is an agent that asks Python.
+type policy struct {
+	*request
+	number int
+}
+
+func (p policy) Act(ctx context.Context, view golf.View, _ *golf.Rand) (golf.Action, error) {
+	actions := []golf.Action{0}
+	err := p.ask(ctx, []golf.View{view}, actions)
+	return actions[0], err
+}
+
+func (p policy) ActBatch(ctx context.Context, views []golf.View, _ []golf.Rand, actions []golf.Action) error {
+	return p.ask(ctx, views, actions)
+}
+
+func (p policy) ask(ctx context.Context, views []golf.View, actions []golf.Action) error {
+	answered := make(chan error, 1)
+	q := &question{Policy: p.number, Count: len(views)}
+	q.pose = func() {
+		observations, masks := all[byte](p.buffers[0]), all[wideMask](p.buffers[1])
+		for i := range views {
+			p.Observation.Encode(observations[i*p.Observation.Size():], &views[i])
+			masks[i] = widen[views[i].Legal()]
+		}
+	}
+	q.settle = func() {
+		i, err := narrow(actions, all[int64](p.buffers[2])[:len(views)])
+		if err != nil {
+			err = &agents.BatchError{Index: i, Err: errors.New(err.Error())}
+		}
+		answered <- err
+	}
+	select {
+	case p.job.questions <- q:
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	// Once asked, views and actions are Python's thread's until it answers or gives the job up.
+	select {
+	case err := <-answered:
+		return err
+	case <-p.job.abandoned:
+		return context.Canceled
+	}
+}

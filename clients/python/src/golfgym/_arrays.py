@@ -1,0 +1,50 @@
+"""Users' arrays, in the forms that the core reads."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ._library import Array
+
+ACTIONS = 8
+RANKS = 13
+SIZES = {"compact": 49, "one-hot": 520}
+
+
+class Observations(NamedTuple):
+    """Observations as contiguous int8 rows, with the kind and leading shape that they came in."""
+
+    rows: Array
+    kind: str
+    shape: tuple[int, ...]
+
+
+def as_observations(observations: ArrayLike) -> Observations:
+    given = np.asarray(observations)
+    kind = next((kind for kind, size in SIZES.items() if given.shape[-1:] == (size,)), None)
+    if kind is None or given.dtype.kind not in "biuf":
+        raise ValueError(
+            f"observations of shape {given.shape} and type {given.dtype}: want numbers, "
+            f"with a last axis of {SIZES['compact']} (compact) or {SIZES['one-hot']} (one-hot)"
+        )
+    with np.errstate(invalid="ignore"):
+        small = np.ascontiguousarray(given, np.int8)
+    if given.dtype != np.int8 and not np.array_equal(small, given):
+        raise ValueError("observations hold whole numbers from 0 to 13, and these hold others")
+    return Observations(small.reshape(-1, SIZES[kind]), kind, given.shape[:-1])
+
+
+def as_actions(actions: ArrayLike, shape: tuple[int, ...]) -> Array:
+    given = np.asarray(actions)
+    if given.shape != shape:
+        raise ValueError(f"actions of shape {given.shape}: want {shape}")
+    if given.dtype.kind not in "iu" and given.size:
+        raise TypeError(f"actions of type {given.dtype}: want integers")
+    return given
+
+
+def size_of(observation: str) -> int:
+    if observation not in SIZES:
+        raise ValueError(f"unknown observation {observation!r}: choose {', '.join(SIZES)}")
+    return SIZES[observation]

@@ -1,0 +1,120 @@
+"""The state and the buffers behind both environments."""
+
+import base64
+import ctypes
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from gymnasium.error import ResetNeeded
+from gymnasium.spaces import Box
+
+from ._arrays import ACTIONS
+from ._library import Array, call, lend, library, read
+
+RENDER_MODES = ["ansi", "rgb_array"]
+
+_CACHE_LINE = 64
+
+
+def check_render_mode(mode: str | None) -> str | None:
+    if mode is not None and mode not in RENDER_MODES:
+        raise ValueError(f"unknown render_mode {mode!r}: choose {', '.join(RENDER_MODES)}")
+    return mode
+
+
+class Games:
+    """A Go vector environment that lives wholly in NumPy arrays, and so survives a fork."""
+
+    def __init__(self, count: int, config: dict[str, Any]) -> None:
+        description = call("describe", count=count, **config)
+        self.count = count
+        self.config: dict[str, Any] = description["config"]
+        self.high = np.frombuffer(base64.b64decode(description["high"]), np.int8)
+        self.started = False
+
+        state_size = count * description["state_size"]
+        spare = np.zeros(state_size + _CACHE_LINE, np.uint8)
+        state = spare[-spare.ctypes.data % _CACHE_LINE :][:state_size]
+        finals = count if self.config["autoreset"] == "same-step" else 0
+        self.actions = np.zeros(count, np.int64)
+        self.observations = np.zeros((count, len(self.high)), np.int8)
+        self.masks = np.zeros((count, ACTIONS), np.int8)
+        self.rewards = np.zeros(count, np.float32)
+        self.terminated = np.zeros(count, np.bool_)
+        self.truncated = np.zeros(count, np.bool_)
+        self.illegal = np.zeros(count, np.bool_)
+        self.cards = np.zeros(count, np.int8)
+        self.final_observations = np.zeros((finals, len(self.high)), np.int8)
+        self.final_masks = np.zeros((finals, ACTIONS), np.int8)
+        # The order is that of Go's bridge.Frame.
+        self._arrays: tuple[Array, ...] = (
+            *(state, self.actions, self.observations, self.masks),
+            *(self.rewards, self.terminated, self.truncated, self.illegal),
+            *(self.cards, self.final_observations, self.final_masks, np.zeros(3 * count, np.uint8)),
+        )
+        self._frame = lend(self._arrays)
+        self._address = ctypes.c_void_p(ctypes.addressof(self._frame))
+        call("create", *self._arrays, **self.config)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Games, (self.count, self.config), (self.snapshot(), self.started)
+
+    def __setstate__(self, state: tuple[bytes, bool]) -> None:
+        self.restore(state[0])
+        self.started = state[1]
+
+    def observation_space(self) -> Box:
+        return Box(np.zeros_like(self.high), self.high.copy(), dtype=np.int8)
+
+    def step(self) -> None:
+        if not self.started:
+            raise ResetNeeded("call reset before step")
+        if failure := library.step(self._address):
+            read(failure)
+
+    def reset(
+        self,
+        seed: int | None,
+        options: dict[str, Any] | None,
+        seeds: Sequence[int | None] | None = None,
+        chosen: Array | None = None,
+    ) -> None:
+        if seed is None and not options and seeds is None and chosen is None:
+            if failure := library.reset(self._address):
+                read(failure)
+            return
+        rest = dict(options or {})
+        deal = rest.pop("deal", None)
+        if rest:
+            raise ValueError(f"unknown reset option {next(iter(rest))!r}: choose 'deal'")
+        call(
+            "start",
+            *self._arrays,
+            np.ones(self.count, np.bool_) if chosen is None else np.ascontiguousarray(chosen),
+            seed=seed,
+            seeds=seeds,
+            set=None if deal is None else str(deal),
+        )
+        self.started = True
+
+    def tables(self) -> list[dict[str, Any]]:
+        tables: list[dict[str, Any]] = call("show", *self._arrays)
+        return tables
+
+    def render(self, mode: str) -> list[Any]:
+        if mode == "ansi":
+            return [table["text"] for table in self.tables()]
+        from ._picture import draw  # Pillow is slow to import, and few runs need it.
+
+        return [draw(table["columns"], table["waste"], table["stock"]) for table in self.tables()]
+
+    def reshuffle(self, seed: int) -> None:
+        call("sample", *self._arrays, seed=seed)
+
+    def snapshot(self) -> bytes:
+        return base64.b64decode(call("save", *self._arrays))
+
+    def restore(self, snapshot: bytes) -> None:
+        call("restore", *self._arrays, np.frombuffer(snapshot, np.uint8))
+        self.started = True

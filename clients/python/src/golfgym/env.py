@@ -1,0 +1,108 @@
+"""`golfgym/Golf-v0` for `gymnasium.make`."""
+
+import copy
+import operator
+import secrets
+from typing import Any, SupportsIndex
+
+import gymnasium
+import numpy as np
+from gymnasium.spaces import Discrete
+
+from ._arrays import ACTIONS
+from ._games import RENDER_MODES, Games, check_render_mode
+from ._library import Array
+
+
+class GolfEnv(gymnasium.Env[Array, SupportsIndex]):
+    """One game of Golf Solitaire at a time.
+
+    Args:
+        rules: "standard", "queens" or "wrap", optionally with "+no-starter" or "+must-play".
+        reward: "removed" (1 a card), "left" (minus the cards left at the end) or "win".
+        observation: "one-hot" (520 zeros and ones) or "compact" (49 small numbers).
+        deals: the stream to deal from: "train", "validation" or "scoring".
+        strict: raise for an illegal action, which is otherwise a flagged step that moves no card.
+        max_steps: the steps after which an episode is truncated; 256 by default.
+        render_mode: "ansi" or "rgb_array".
+
+    `info` has `action_mask`, `cards` (left in the tableau) and, after a step, `illegal`.
+    """
+
+    metadata: dict[str, Any] = {"render_modes": RENDER_MODES, "render_fps": 2}  # noqa: RUF012
+
+    def __init__(
+        self,
+        *,
+        rules: str = "standard",
+        reward: str = "removed",
+        observation: str = "one-hot",
+        deals: str = "train",
+        strict: bool = False,
+        max_steps: int | None = None,
+        render_mode: str | None = None,
+    ) -> None:
+        self.render_mode = check_render_mode(render_mode)
+        config = {"rules": rules, "reward": reward, "observation": observation, "deals": deals}
+        self._games = Games(
+            1, {**config, "strict": strict, "max_steps": max_steps, "autoreset": "disabled"}
+        )
+        self.observation_space = self._games.observation_space()
+        self.action_space: gymnasium.Space[Any] = Discrete(ACTIONS)
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Array, dict[str, Any]]:
+        """Start the seed's next deal, or the one that `options={"deal": "pysol:3"}` names."""
+        games = self._games
+        if seed is not None:
+            super().reset(seed=operator.index(seed))
+        elif not games.started:
+            seed = int(self.np_random.integers(2**63))
+        games.reset(seed, options)
+        info = {"action_mask": games.masks.flatten(), "cards": games.cards.item()}
+        return games.observations.flatten(), info
+
+    def step(self, action: SupportsIndex) -> tuple[Array, float, bool, bool, dict[str, Any]]:
+        """Play column 0 to 6, or draw with 7."""
+        games = self._games
+        games.actions[0] = operator.index(action)
+        games.step()
+        return (
+            games.observations.flatten(),
+            games.rewards.item(),
+            games.terminated.item(),
+            games.truncated.item(),
+            {
+                "action_mask": games.masks.flatten(),
+                "cards": games.cards.item(),
+                "illegal": games.illegal.item(),
+            },
+        )
+
+    def action_masks(self) -> Array:
+        """Return which actions are legal, as booleans."""
+        return self._games.masks.astype(np.bool_).ravel()
+
+    def render(self) -> Any:
+        """Return the table as text or as an RGB image."""
+        return self._games.render(self.render_mode)[0] if self.render_mode else None
+
+    @property
+    def deal(self) -> str | None:
+        """The name of the deal that the stream gave. It gives away the stock's order."""
+        return self._games.tables()[0]["deal"] or None
+
+    def snapshot(self) -> bytes:
+        """Return the exact state, with the stock's order and the deals to come."""
+        return self._games.snapshot()
+
+    def restore(self, snapshot: bytes) -> None:
+        """Return to a snapshot of an environment with the same settings."""
+        self._games.restore(snapshot)
+
+    def sample(self, seed: int | None = None) -> "GolfEnv":
+        """Return a copy for search: it looks the same, and its stock is reshuffled."""
+        other = copy.deepcopy(self)
+        other._games.reshuffle(secrets.randbits(64) if seed is None else seed)
+        return other

@@ -1,0 +1,63 @@
+"""The native vector environment behind Stable-Baselines3's own vector interface."""
+
+from typing import Any
+
+import numpy as np
+from stable_baselines3.common.vec_env import VecEnv
+
+from ._library import Array
+from .vector import GolfVectorEnv
+
+
+class GolfVecEnv(VecEnv):
+    """A `VecEnv` that takes the arguments of `GolfVectorEnv`, and that `MaskablePPO` can mask."""
+
+    def __init__(self, num_envs: int, **settings: Any) -> None:
+        self.env = GolfVectorEnv(num_envs, autoreset_mode="same-step", **settings)
+        super().__init__(num_envs, self.env.single_observation_space, self.env.single_action_space)
+
+    def reset(self) -> Array:
+        # VecEnv.seed gives game i the seed s + i. Taking s alone keeps seeds s and s + 1 apart.
+        if any(options != self._options[0] for options in self._options):
+            raise ValueError("every game takes the same reset options")
+        observations, _ = self.env.reset(seed=self._seeds[0], options=self._options[0])
+        self._reset_seeds()
+        self._reset_options()
+        return observations
+
+    def step_async(self, actions: Array) -> None:
+        self._actions = actions
+
+    def step_wait(self) -> tuple[Array, Array, Array, list[dict[str, Any]]]:
+        observations, rewards, terminated, truncated, info = self.env.step(self._actions)
+        done = terminated | truncated
+        infos: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]
+        for i in np.flatnonzero(done):
+            infos[i] = {
+                "terminal_observation": info["final_obs"][i],
+                "TimeLimit.truncated": bool(truncated[i]),
+                "cards": int(info["cards"][i]),
+            }
+        return observations, rewards, done, infos
+
+    def env_method(self, method_name: str, *args: Any, indices: Any = None, **kwargs: Any) -> Any:
+        """Call a method of the vector that returns something for each game."""
+        results = getattr(self.env, method_name)(*args, **kwargs)
+        return [results[i] for i in self._get_indices(indices)]
+
+    def get_attr(self, attr_name: str, indices: Any = None) -> list[Any]:
+        return [getattr(self.env, attr_name) for _ in self._get_indices(indices)]
+
+    def set_attr(self, attr_name: str, value: Any, indices: Any = None) -> None:
+        if indices is not None:
+            raise ValueError("the games share their attributes")
+        setattr(self.env, attr_name, value)
+
+    def env_is_wrapped(self, wrapper_class: type, indices: Any = None) -> list[bool]:
+        return [False for _ in self._get_indices(indices)]
+
+    def get_images(self) -> list[Any]:
+        return list(self.env.render())
+
+    def close(self) -> None:
+        self.env.close()

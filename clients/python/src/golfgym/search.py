@@ -1,0 +1,87 @@
+"""Looking ahead from observations alone, which cannot reveal the stock's order."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ._arrays import ACTIONS, RANKS, as_actions, as_observations, size_of
+from ._library import Array, call
+
+
+class Successors(NamedTuple):
+    """The 13 outcomes of each move: outcome k leaves rank k + 1 on the waste.
+
+    A play has one that can happen. One that cannot has probability 0, is terminated, and is all
+    zeros otherwise.
+    """
+
+    observations: Array
+    probabilities: Array
+    rewards: Array
+    masks: Array
+    terminated: Array
+
+
+def successors(
+    observations: ArrayLike, actions: ArrayLike, *, rules: str = "standard", reward: str = "removed"
+) -> Successors:
+    """Return everything that can follow a legal action in each observation."""
+    rows, kind, shape = as_observations(observations)
+    moves = np.ascontiguousarray(as_actions(actions, shape), np.int64)
+    result = Successors(
+        np.zeros((*shape, RANKS, rows.shape[1]), np.int8),
+        np.zeros((*shape, RANKS), np.float64),
+        np.zeros((*shape, RANKS), np.float32),
+        np.zeros((*shape, RANKS, ACTIONS), np.int8),
+        np.ones((*shape, RANKS), np.bool_),
+    )
+    call("successors", rows, moves, *result, observation=kind, rules=rules, reward=reward)
+    return result
+
+
+class Afterstates(NamedTuple):
+    """A row for each tableau at which a run can stop, by observation and then shortest run first.
+
+    Attributes:
+        source: the observation that the run starts from, counting through a flattened batch.
+        observations: the position just before the draw, without the waste that it will cover.
+        first: a mask of the actions that start a run to here; the draw, for the empty run.
+        cards: the cards left in the tableau.
+        terminated: whether the game ends here, so that `cards` is the score.
+    """
+
+    source: Array
+    observations: Array
+    first: Array
+    cards: Array
+    terminated: Array
+
+
+def afterstates(observations: ArrayLike, *, rules: str = "standard") -> Afterstates:
+    """Return the ends of all runs from each observation. A finished game has none."""
+    rows, kind, _ = as_observations(observations)
+    room = 8 * len(rows) + 64
+    while True:
+        result = Afterstates(
+            np.empty(room, np.int64),
+            np.empty((room, rows.shape[1]), np.int8),
+            np.empty((room, ACTIONS), np.int8),
+            np.empty(room, np.int64),
+            np.empty(room, np.bool_),
+        )
+        count = call("afterstates", rows, *result, observation=kind, rules=rules)
+        if count <= room:
+            return Afterstates(*(array[:count] for array in result))
+        room = count
+
+
+def convert(observations: ArrayLike, observation: str) -> Array:
+    """Return observations of either kind as "compact" or "one-hot" ones."""
+    rows, kind, shape = as_observations(observations)
+    result = np.empty((*shape, size_of(observation)), np.int8)
+    if kind == observation:
+        result[...] = rows.reshape(result.shape)
+    else:
+        call("convert", rows, result, observation=kind)
+    return result

@@ -1,0 +1,165 @@
+"""`golfgym/Golf-v0` for `gymnasium.make_vec`."""
+
+import operator
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from gymnasium.spaces import Discrete
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+from numpy.typing import ArrayLike
+
+from ._arrays import ACTIONS, as_actions
+from ._games import Games, check_render_mode
+from ._library import Array
+from .env import GolfEnv
+
+_MODES = {
+    AutoresetMode.NEXT_STEP: "next-step",
+    AutoresetMode.SAME_STEP: "same-step",
+    AutoresetMode.DISABLED: "disabled",
+}
+
+
+def _mode(name: AutoresetMode | str) -> AutoresetMode:
+    for mode, ours in _MODES.items():
+        if name in (mode, mode.value, ours):
+            return mode
+    raise ValueError(f"unknown autoreset_mode {name!r}: choose {', '.join(_MODES.values())}")
+
+
+class GolfVectorEnv(VectorEnv[Array, ArrayLike, Array]):
+    """Many games that step in one call to Go.
+
+    It takes the arguments of `GolfEnv`, and:
+
+    Args:
+        num_envs: the number of games.
+        autoreset_mode: an `AutoresetMode`, or "next-step", "same-step" or "disabled".
+        copy: if false, each step overwrites the arrays that the last one returned.
+        max_episode_steps: Gymnasium's name for `max_steps`.
+    """
+
+    metadata: dict[str, Any] = {**GolfEnv.metadata, "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
+
+    def __init__(
+        self,
+        num_envs: int = 1,
+        *,
+        rules: str = "standard",
+        reward: str = "removed",
+        observation: str = "one-hot",
+        deals: str = "train",
+        strict: bool = False,
+        max_steps: int | None = None,
+        render_mode: str | None = None,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        copy: bool = True,
+        max_episode_steps: int | None = None,
+    ) -> None:
+        self.num_envs = operator.index(num_envs)
+        self.render_mode = check_render_mode(render_mode)
+        self.copy = copy
+        mode = _mode(autoreset_mode)
+        self.metadata = {**self.metadata, "autoreset_mode": mode}
+        limit = min((n for n in (max_steps, max_episode_steps) if n is not None), default=None)
+        config = {"rules": rules, "reward": reward, "observation": observation, "deals": deals}
+        self._games = Games(
+            self.num_envs,
+            {**config, "strict": strict, "max_steps": limit, "autoreset": _MODES[mode]},
+        )
+        self.single_observation_space = self._games.observation_space()
+        self.single_action_space = Discrete(ACTIONS)
+        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
+        self.action_space = batch_space(self.single_action_space, self.num_envs)
+        self._everyone = np.broadcast_to(True, self.num_envs)
+
+    def reset(
+        self,
+        *,
+        seed: int | Sequence[int | None] | None = None,
+        options: dict[str, Any] | None = None,
+    ) -> tuple[Array, dict[str, Any]]:
+        """Start new games.
+
+        Args:
+            seed: one number for the whole vector, or one for each game as `GolfEnv` takes it.
+            options: `deal` names one deal or one for each game, as in "pysol:1-8", and
+                `reset_mask`, an array of booleans, chooses the games to reset.
+        """
+        games, options = self._games, dict(options or {})
+        chosen = options.pop("reset_mask", None)
+        if chosen is not None:
+            chosen = np.asarray(chosen)
+            if chosen.shape != (self.num_envs,) or chosen.dtype != np.bool_:
+                raise ValueError(f"reset_mask must be {self.num_envs} booleans")
+        one, each = None, None
+        if isinstance(seed, Sequence | np.ndarray):
+            if len(each := list(seed)) != self.num_envs:
+                raise ValueError(f"{len(each)} seeds for {self.num_envs} environments")
+        elif seed is not None:
+            super().reset(seed=(one := operator.index(seed)))
+        if not games.started:
+            games.reset(int(self.np_random.integers(2**63)), None)
+        games.reset(one, options, each, chosen)
+        return self._own(games.observations), self._info(games.masks, self._everyone)
+
+    def step(self, actions: ArrayLike) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
+        """Take an action in each game."""
+        games = self._games
+        games.actions[:] = as_actions(actions, games.actions.shape)
+        games.step()
+        info = self._info(games.masks, self._everyone)
+        info["illegal"], info["_illegal"] = self._own(games.illegal), self._everyone
+        if len(games.final_masks) and (ended := games.terminated | games.truncated).any():
+            info.update(self._finals(ended))
+        return (
+            self._own(games.observations),
+            self._own(games.rewards),
+            self._own(games.terminated),
+            self._own(games.truncated),
+            info,
+        )
+
+    def _own(self, array: Array) -> Array:
+        return array.copy() if self.copy else array
+
+    def _info(self, masks: Array, present: Array) -> dict[str, Any]:
+        return {
+            "action_mask": self._own(masks),
+            "_action_mask": present,
+            # Wide integers, since people add scores up.
+            "cards": self._games.cards.astype(np.int64),
+            "_cards": present,
+        }
+
+    def _finals(self, ended: Array) -> dict[str, Any]:
+        games = self._games
+        last = games.final_observations[ended]
+        observations = np.empty(self.num_envs, object)
+        observations[ended] = np.fromiter(last, object, len(last))
+        info = self._info(games.final_masks, ended)
+        info["illegal"], info["_illegal"] = self._own(games.illegal), ended
+        return {
+            "final_obs": observations,
+            "_final_obs": ended,
+            "final_info": info,
+            "_final_info": ended,
+        }
+
+    def action_masks(self) -> Array:
+        """Return which actions are legal in each game, as booleans."""
+        return self._games.masks.astype(np.bool_)
+
+    def render(self) -> Any:
+        """Return each game's table as text or as an RGB image."""
+        return tuple(self._games.render(self.render_mode)) if self.render_mode else None
+
+    def snapshot(self) -> bytes:
+        """Return the exact state, with the stocks' orders and the deals to come."""
+        return self._games.snapshot()
+
+    def restore(self, snapshot: bytes) -> None:
+        """Return to a snapshot of a vector with the same size and settings."""
+        self._games.restore(snapshot)

@@ -1,0 +1,135 @@
+import json
+import pickle
+import sys
+from pathlib import Path
+
+import numpy as np
+import pyarrow.parquet
+import pytest
+
+import golfgym
+
+EXEC_AGENT = Path(__file__).parents[3] / "examples" / "exec_agent.py"
+
+
+def leftmost(observations, masks):
+    return masks.argmax(axis=1)
+
+
+def without(value, *keys):
+    if isinstance(value, dict):
+        return {key: without(item, *keys) for key, item in value.items() if key not in keys}
+    return [without(item, *keys) for item in value] if isinstance(value, list) else value
+
+
+@pytest.mark.parametrize("name", sorted(set(golfgym.agent_names()) - {"seer"}))
+def test_every_agent_plays_legally_whatever_the_workers(positions, name):
+    observations, masks = positions(36)
+    actions = golfgym.Agent(name, workers=1)(observations, masks)
+    assert np.array_equal(masks[np.arange(64), actions], masks.any(1))
+    assert np.array_equal(
+        golfgym.Agent(name, workers=3)(golfgym.convert(observations, "one-hot")), actions
+    )
+
+
+def test_a_random_agent_moves_on_and_a_copy_follows(positions):
+    observations, _ = positions(0)
+    agent = golfgym.Agent("random")
+    first = agent(observations)
+    twin = pickle.loads(pickle.dumps(agent))
+    assert np.array_equal(second := agent(observations), twin(observations))
+    assert not np.array_equal(first, second)
+
+
+def test_exact_values_obey_bellmans_equation(positions):
+    observations, masks = positions(30)
+    values = golfgym.exact_values(observations)
+    assert np.array_equal(np.isnan(values), masks == 0)
+    assert np.array_equal(golfgym.Agent("optimal").values(observations), values, equal_nan=True)
+    games, actions = np.nonzero(masks)
+    ahead = golfgym.successors(observations[games], actions)
+    best = np.fmin.reduce(golfgym.exact_values(ahead.observations), axis=-1)
+    final = np.count_nonzero(ahead.observations[..., :35], axis=-1)
+    expected = (ahead.probabilities * np.where(ahead.terminated, final, best)).sum(axis=1)
+    assert np.allclose(values[games, actions], expected, atol=0.01)
+    assert np.nanmax(golfgym.exact_values(observations, objective="win")) <= 1
+
+
+def test_bad_agents(positions):
+    observations, masks = positions(0)
+    for attempt, cause in [
+        (lambda: golfgym.Agent("genius"), "choose random"),
+        (lambda: golfgym.Agent("seer"), "stock's order"),
+        (lambda: golfgym.Agent("greedy").values(observations), "no estimates"),
+        (lambda: golfgym.Agent("greedy", rules="wrap")(observations, masks), "environment's rules"),
+        (lambda: golfgym.Agent("greedy")(observations, masks[1:]), "masks of shape"),
+        (lambda: golfgym.Agent("greedy", workers=-1)(observations), "workers"),
+        (lambda: golfgym.exact_values(observations, objective="fun"), "cards or win"),
+        (lambda: golfgym.compare("greedy", deals="9-1"), "reversed"),
+        (lambda: golfgym.compare(), "not an agent"),
+        (lambda: golfgym.compare(leftmost, leftmost), "label them"),
+        (lambda: golfgym.compare(lambda observations, masks: 7), "actions of shape"),
+    ]:
+        with pytest.raises((ValueError, TypeError), match=cause):
+            attempt()
+
+
+def test_compare_gives_the_commands_result(command):
+    settings = {"rules": "queens", "deals": "pysol:1-300", "orders": 2, "seed": 5}
+    flags = [word for key, value in settings.items() for word in (f"--{key}", value)]
+    want = json.loads(command("compare", "mine=greedy", "random", "heuristic", "--json", *flags))
+    same = golfgym.compare({"mine": "greedy"}, "random", "heuristic", **settings)
+    assert without(same, "seconds_per_move") == without(want, "seconds_per_move")
+    ours = golfgym.compare({"mine": leftmost}, "random", "heuristic", **settings)
+    naming = "seconds_per_move", "spec", "command", "review_a", "review_b"
+    assert without(ours, *naming) == without(want, *naming)
+    assert "heuristic" in str(ours)
+
+
+def test_seeds_of_a_method_share_a_label():
+    pysol = golfgym.Agent("pysol")
+    seeds = [leftmost, lambda observations, masks: pysol(observations, masks)]
+    result = golfgym.compare({"ours": seeds, "theirs": ["greedy", pysol]}, deals="1-200")
+    ours, theirs = result["agents"]
+    assert len(ours["seeds"]) == 2
+    assert (ours["mean"], ours["ci95"]) == (theirs["mean"], theirs["ci95"])
+
+
+def test_a_policys_failure_reaches_the_caller():
+    with pytest.raises(ZeroDivisionError):
+        golfgym.compare(lambda observations, masks: 1 / 0)
+    with pytest.raises(RuntimeError, match=r"deal pysol:1, move 1: illegal move"):
+        golfgym.compare(lambda observations, masks: masks.argmin(1), deals="pysol:1")
+    with pytest.raises(RuntimeError, match="no action 263"):
+        golfgym.compare(lambda observations, masks: np.full(len(masks), 263))
+
+
+def test_the_example_program_beats_greedy():
+    result = golfgym.compare(
+        f"mine=exec:'{sys.executable}' '{EXEC_AGENT}'", "greedy", deals="1-1000"
+    )
+    assert result["pairs"][0]["ci95"][1] < 0
+
+
+def test_pyarrow_reads_a_dataset_that_the_environment_replays(command, tmp_path):
+    path = tmp_path / "games.parquet"
+    command(
+        "dataset", "--agent", "random", "--deals", "pysol:1-20", "--rules", "wrap", "--out", path
+    )
+    table = pyarrow.parquet.read_table(path)
+    settings = json.loads(table.schema.metadata[b"golfgym"])
+    env = golfgym.GolfEnv(**{key: settings[key] for key in ("rules", "reward", "observation")})
+    for row in table.to_pylist():
+        if row["move"] == 0:
+            observation, info = env.reset(options={"deal": row["deal"]})
+        assert (row["observation"], row["mask"]) == (
+            observation.tolist(),
+            info["action_mask"].tolist(),
+        )
+        observation, reward, terminated, _, info = env.step(row["action"])
+        assert (row["reward"], row["terminated"], row["cards"]) == (
+            reward,
+            terminated,
+            info["cards"],
+        )
+    assert sum(table["terminated"].to_pylist()) == 20
