@@ -82,7 +82,7 @@ type Player struct {
 	Label string
 	// Spec is the player's specification without its label. Its random streams derive from it.
 	Spec string
-	// Digest identifies the contents of a file that Spec names, if there is one. Shards and resumed
+	// Digest identifies the weights that the player uses, if it has any. Shards and resumed
 	// runs must agree on it.
 	Digest string
 	// Peeks says that its agents are Peekers.

@@ -2,6 +2,9 @@ package agents
 
 import (
 	"context"
+	"encoding/binary"
+	"encoding/hex"
+	"hash/crc32"
 
 	"github.com/golfgym/golfgym/env/golf"
 	"github.com/golfgym/golfgym/internal/bad"
@@ -18,6 +21,17 @@ func buildNeural(o *options, cfg Config) (maker, error) {
 
 // chosenModel reads the options model and any-rules. Without them it takes the default of a kind.
 func chosenModel(o *options, cfg Config, kind models.Kind) (*models.Model, error) {
+	m, err := loadModel(o, cfg, kind)
+	if err != nil {
+		return nil, err
+	}
+	sum := crc32.NewIEEE()
+	err = binary.Write(sum, binary.LittleEndian, m.Weights)
+	o.digest = hex.EncodeToString(sum.Sum(nil))
+	return m, err
+}
+
+func loadModel(o *options, cfg Config, kind models.Kind) (*models.Model, error) {
 	path, anyRules := o.text("model", ""), o.flag("any-rules")
 	if path == "" && cfg.Models == nil {
 		return nil, bad.Input("%s has no default model here: give model=FILE", o.agent)

@@ -19,6 +19,7 @@ type options struct {
 	known  []string
 	// changed has each value that is not its fallback, in one spelling.
 	changed map[string]string
+	digest  string // for Player.Digest
 	err     error
 }
 

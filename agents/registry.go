@@ -159,5 +159,5 @@ func (k kind) player(label, text string, cfg Config) (Player, error) {
 	if err != nil {
 		return Player{}, err
 	}
-	return Player{Label: label, Spec: o.spec(), Peeks: k.peeks, New: build}, nil
+	return Player{Label: label, Spec: o.spec(), Digest: o.digest, Peeks: k.peeks, New: build}, nil
 }

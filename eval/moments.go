@@ -87,20 +87,28 @@ func (m *moments) estimate(a, b []int) estimate {
 	if own-shared > 1e-12*own { // less is rounding
 		e.deals = (own - shared) / n
 	}
-	spread := e.deals * e.deals / (n - 1)
-	for _, seeds := range [][]int{a, b} {
+	e.freedom = n - 1
+	m.addSeeds(&e, a, b)
+	return e
+}
+
+// addSeeds widens an estimate by what the methods' seeds differ.
+//
+// Welch's formula joins the seeds of two methods. It would overrate a few seeds that happen to agree
+// if it joined them with the many deals too, so those two parts are weighted by their variances, as
+// Cochran and Cox do.
+func (m *moments) addSeeds(e *estimate, methods ...[]int) {
+	var between, noise, spread float64
+	for _, seeds := range methods {
 		if k := float64(len(seeds)); k > 1 {
-			between, noise := m.seedVariances(seeds)
-			e.seeds += max(between-noise, 0) / k
-			spread += math.Pow(max(between, noise)/k, 2) / (k - 1)
-			e.fewest = max(e.fewest, 1/(k-1))
+			seen, expected := m.seedVariances(seeds)
+			between, noise, spread = between+seen/k, noise+expected/k, spread+math.Pow(seen/k, 2)/(k-1)
 		}
 	}
-	e.freedom = n - 1
-	if e.fewest > 0 && spread > 0 { // Satterthwaite's approximation
-		e.freedom = min(max(math.Pow(e.variance(), 2)/spread, 1/e.fewest), n-1)
+	if e.seeds = max(between-noise, 0); between > 0 && e.variance() > 0 {
+		share := min(between/e.variance(), 1)
+		e.freedom = min(1/(share*spread/(between*between)+(1-share)/e.freedom), e.freedom)
 	}
-	return e
 }
 
 // seedVariances returns the sample variance of the seeds' means, and what it would be expected to

@@ -120,20 +120,8 @@ func (r *Result) Ranking() []Score {
 	return ranking
 }
 
-// Pair returns the pair of two different agents of the result, turned so that A is a.
-func (r *Result) Pair(a, b string) (Pair, bool) {
-	for _, p := range r.Pairs {
-		if p.A == a && p.B == b {
-			return p, true
-		}
-		if p.A == b && p.B == a {
-			return p.reversed(), true
-		}
-	}
-	return Pair{}, false
-}
-
-func (p Pair) reversed() Pair {
+// Reversed returns the pair with A and B exchanged.
+func (p Pair) Reversed() Pair {
 	p.A, p.B, p.Better, p.Worse, p.Difference = p.B, p.A, p.Worse, p.Better, p.negated()
 	if p.Adjusted != nil {
 		p.Adjusted = new(p.Adjusted.negated())

@@ -21,7 +21,6 @@ type estimate struct {
 	units        int64
 	deals, seeds float64 // the parts of the mean's variance
 	freedom      float64 // its degrees of freedom
-	fewest       float64
 }
 
 func (e estimate) variance() float64 { return e.deals + e.seeds }

@@ -11,10 +11,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/golfgym/golfgym/agents"
+	"github.com/golfgym/golfgym/agents/exact"
 	"github.com/golfgym/golfgym/env/golf"
 	"github.com/golfgym/golfgym/eval"
 	"github.com/golfgym/golfgym/internal/bad"
 	"github.com/golfgym/golfgym/internal/progress"
+	"github.com/golfgym/golfgym/models"
 )
 
 func init() { commands = append(commands, compareCommand) }
@@ -23,9 +25,11 @@ var defaultLineUp = []string{"random", "greedy", "longest-run", "heuristic", "ro
 
 // comparison holds the flags of compare.
 type comparison struct {
-	match   eval.Match
-	results resultFlags
-	deals   string
+	match        eval.Match
+	results      resultFlags
+	deals        string
+	luck, regret bool
+	newSolver    func() *exact.Pool
 }
 
 func compareCommand() *cobra.Command {
@@ -51,13 +55,19 @@ func compareCommand() *cobra.Command {
 	workersFlag(cmd, &c.match.Workers)
 	shardFlag(cmd, &c.match.Shard)
 	c.results.add(cmd)
+	c.newSolver = memoryFlag(cmd)
 	flags := cmd.Flags()
+	flags.BoolVar(&c.luck, "luck", false, "also give each mean without the luck of the draws, as the shipped network judges it")
+	flags.BoolVar(&c.regret, "regret", false, "solve each deal, and give each agent's expected loss against best play and its exact luck-adjusted mean")
 	flags.Var(boundedInt{&c.match.Orders, 1, eval.MaxOrders}, "orders", "play each deal `K` times: as dealt, then with its stock reshuffled")
 	flags.BoolVar(&c.match.Resume, "resume", false, "finish the run in --out, if there is one; with no agent named, by its own settings")
 	return cmd
 }
 
 func (c *comparison) run(cmd *cobra.Command, specs []string) (err error) {
+	if err := c.results.check(); err != nil {
+		return err
+	}
 	c.match.Out = c.results.out
 	named := len(specs) > 0
 	if !named && c.match.Resume {
@@ -93,6 +103,16 @@ func (c *comparison) prepare(cmd *cobra.Command, specs []string, named bool) (er
 		return err
 	}
 	config := agentConfig(c.match.Deals.Rules())
+	config.Solver = c.newSolver()
+	if c.regret {
+		c.match.Regret = config.Solver
+	} else if c.luck {
+		model, err := config.Models(config.Rules.Base(), models.Value)
+		if err != nil {
+			return err
+		}
+		c.match.Luck = func() eval.Valuer { return models.NewEvaluator(model) }
+	}
 	if !named {
 		config.Exec = nil // a file may come from anyone, so it never chooses a program to run
 	}
@@ -116,7 +136,8 @@ func recall(cmd *cobra.Command, path string) (specs []string, err error) {
 		return nil, err
 	}
 	for name, value := range map[string]string{"rules": saved.Rules.String(), "deals": saved.Deals, "shard": saved.Shard.String(),
-		"orders": strconv.Itoa(saved.Orders), "seed": strconv.FormatUint(saved.Seed, 10)} {
+		"orders": strconv.Itoa(saved.Orders), "seed": strconv.FormatUint(saved.Seed, 10),
+		"luck": strconv.FormatBool(saved.Luck), "regret": strconv.FormatBool(saved.Regret)} {
 		if !cmd.Flags().Changed(name) {
 			err = cmp.Or(err, cmd.Flags().Set(name, value))
 		}

@@ -1,26 +1,63 @@
 package main
 
 import (
+	"bytes"
+	"cmp"
 	"encoding/json"
+	"path/filepath"
 
+	"github.com/moby/sys/atomicwriter"
 	"github.com/spf13/cobra"
 
 	"github.com/golfgym/golfgym/eval"
 	"github.com/golfgym/golfgym/eval/report"
+	"github.com/golfgym/golfgym/internal/bad"
 )
 
 // resultFlags says where compare and merge put their result.
 type resultFlags struct {
-	asJSON bool
-	out    string
+	asJSON      bool
+	out, report string
 }
 
 func (f *resultFlags) add(cmd *cobra.Command) {
 	jsonFlag(cmd, &f.asJSON)
 	cmd.Flags().StringVar(&f.out, "out", "", "write a row a game to `FILE.csv`, and the settings to FILE.csv.json")
+	cmd.Flags().StringVar(&f.report, "report", "", "write a self-contained page with charts to `FILE.html`")
+}
+
+// check finds out before a long run that its report cannot be written.
+func (f *resultFlags) check() error {
+	if f.report == "" {
+		return nil
+	}
+	if _, err := eval.ReadSettings(f.report); err == nil || filepath.Clean(f.report) == filepath.Clean(f.out) {
+		return bad.Input("--report would overwrite the games in %s: choose another name", f.report)
+	}
+	trial, err := atomicwriter.New(f.report, 0o644)
+	if err != nil {
+		return bad.Input("--report %s: %w", f.report, err)
+	}
+	return trial.Close() // with nothing written, it leaves the file as it is
 }
 
 func (f *resultFlags) write(cmd *cobra.Command, result *eval.Result) error {
+	// The page comes first, since a closed pipe ends the program.
+	return cmp.Or(f.writePage(result), f.print(cmd, result))
+}
+
+func (f *resultFlags) writePage(result *eval.Result) error {
+	if f.report == "" {
+		return nil
+	}
+	var page bytes.Buffer
+	if err := report.HTML(&page, result); err != nil {
+		return err
+	}
+	return atomicwriter.WriteFile(f.report, page.Bytes(), 0o644)
+}
+
+func (f *resultFlags) print(cmd *cobra.Command, result *eval.Result) error {
 	if f.asJSON {
 		out := json.NewEncoder(cmd.OutOrStdout())
 		out.SetEscapeHTML(false)

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -115,35 +116,44 @@ func heading(r *eval.Result) string {
 
 // pairs returns every pair with the higher-ranked agent first, in the ranking's order.
 func pairs(r *eval.Result) []eval.Pair {
-	var list []eval.Pair
-	ranking := r.Ranking()
-	for i, a := range ranking {
-		for _, b := range ranking[i+1:] {
-			if p, ok := r.Pair(a.Name, b.Name); ok {
-				list = append(list, p)
-			}
+	rank, list := ranks(r), slices.Clone(r.Pairs)
+	for i, p := range list {
+		if rank[p.A] > rank[p.B] {
+			list[i] = p.Reversed()
 		}
 	}
+	slices.SortFunc(list, func(p, q eval.Pair) int { return cmp.Or(rank[p.A]-rank[q.A], rank[p.B]-rank[q.B]) })
 	return list
+}
+
+// ranks maps each agent's name to its place in the ranking, from 0.
+func ranks(r *eval.Result) map[string]int {
+	rank := map[string]int{}
+	for i, a := range r.Ranking() {
+		rank[a.Name] = i
+	}
+	return rank
 }
 
 func hasAdjusted(r *eval.Result) bool {
 	return slices.ContainsFunc(r.Agents, func(a eval.Score) bool { return a.Adjusted != nil })
 }
 
-// stageName says which cards the stock holds in a stage.
-func stageName(i int, s eval.Stage) string {
-	if i == 0 {
-		return fmt.Sprintf("%d+", s.Stock[0])
-	}
-	return fmt.Sprintf("%d-%d", s.Stock[1], s.Stock[0])
-}
-
+// stageNames says how many cards the stock holds in each stage of the regret, if there are any.
 func stageNames(r *eval.Result) (names []string) {
-	for _, a := range r.Agents {
-		for i, s := range a.Stages[min(len(names), len(a.Stages)):] {
-			names = append(names, stageName(i, s))
+	if i := slices.IndexFunc(r.Agents, func(a eval.Score) bool { return len(a.Stages) > 0 }); i >= 0 {
+		for _, s := range r.Agents[i].Stages {
+			names = append(names, fmt.Sprintf("%d-%d", s.Stock[1], s.Stock[0]))
 		}
 	}
 	return names
+}
+
+// shownNames maps each agent's name to how it is shown.
+func shownNames(r *eval.Result) map[string]string {
+	shown := map[string]string{}
+	for _, a := range r.Agents {
+		shown[a.Name] = name(a)
+	}
+	return shown
 }

@@ -108,19 +108,11 @@ func regretText(r *eval.Result, s scale) string {
 		table("><>>"+strings.Repeat(">", len(names)), rows)
 }
 
-func names(r *eval.Result) map[string]string {
-	shown := map[string]string{}
-	for _, a := range r.Agents {
-		shown[a.Name] = name(a)
-	}
-	return shown
-}
-
 func pairsText(r *eval.Result, s scale) string {
 	if len(r.Pairs) == 0 {
 		return ""
 	}
-	shown, rows := names(r), [][]string{{"a", "b", "a - b", "better/tied/worse", "p", "verdict"}}
+	shown, rows := shownNames(r), [][]string{{"a", "b", "a - b", "better/tied/worse", "p", "verdict"}}
 	for _, p := range pairs(r) {
 		rows = append(rows, []string{shown[p.A], shown[p.B], s.signed(p.Diff) + s.margin(p.CI95),
 			fmt.Sprintf("%d/%d/%d", p.Better, p.Tied, p.Worse), pValue(p.P), p.Verdict})
@@ -132,7 +124,7 @@ func adjustedPairsText(r *eval.Result, s scale) string {
 	if len(r.Pairs) == 0 || !hasAdjusted(r) {
 		return ""
 	}
-	shown, rows := names(r), [][]string{{"a", "b", "luck-adjusted", "p", "verdict"}}
+	shown, rows := shownNames(r), [][]string{{"a", "b", "luck-adjusted", "p", "verdict"}}
 	for _, p := range pairs(r) {
 		d := p.Adjusted
 		rows = append(rows, []string{shown[p.A], shown[p.B], s.signed(d.Diff) + s.margin(d.CI95), pValue(d.P), d.Verdict})

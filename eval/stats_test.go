@@ -1,0 +1,86 @@
+package eval
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+func momentsOf(unit int64, columns ...[]float64) *moments {
+	m := newMoments(len(columns), unit)
+	m.add(columns)
+	return m
+}
+
+func nearly(a, b float64) bool { return math.Abs(a-b) < 1e-6 }
+
+// The expected values are SciPy's ttest_rel and binomtest(...).proportion_ci(method="wilson").
+func TestAgainstSciPy(t *testing.T) {
+	e := momentsOf(1, []float64{3, 7, 0, 12, 5, 9, 4, 6}, []float64{5, 7, 2, 11, 9, 14, 4, 9}).estimate([]int{0}, []int{1})
+	if ci := e.interval(0); !nearly(ci[0], -3.6307861) || !nearly(ci[1], -0.1192139) || !nearly(e.p(), 0.0395104) {
+		t.Errorf("paired test: interval %v, p %v", ci, e.p())
+	}
+	for wins, want := range map[int]Interval{0: {0, 0.0713476}, 7: {0.06950833, 0.2618619}} {
+		games := append(slices.Repeat([]float64{1}, wins), make([]float64, 50-wins)...)
+		if got := momentsOf(1, games).estimate([]int{0}, nil).wilson(50); !nearly(got[0], want[0]) || !nearly(got[1], want[1]) {
+			t.Errorf("%d wins of 50: %v, want %v", wins, got, want)
+		}
+	}
+}
+
+func TestHolm(t *testing.T) {
+	if got, want := holm([]float64{0.04, 0.01, 0.03, 0.6}), []float64{0.09, 0.04, 0.09, 0.6}; !slices.EqualFunc(got, want, nearly) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestTwoEqualGapsAreNoProof(t *testing.T) {
+	if p := momentsOf(1, []float64{3, 7}, []float64{5, 9}).estimate([]int{0}, []int{1}).p(); p != 0.5 {
+		t.Errorf("p is %v", p)
+	}
+}
+
+func TestMoreDealsGiveAVerdictFourTimesInFive(t *testing.T) {
+	const diff, deviation, trials = 0.5, 4.0, 500
+	n := 100 + estimate{mean: diff, units: 100, deals: deviation * deviation / 100}.moreUnits(alpha)
+	rng, decided, gaps := rand.New(rand.NewPCG(1, 1)), 0, make([]float64, n)
+	for range trials {
+		for i := range gaps {
+			gaps[i] = diff + deviation*rng.NormFloat64()
+		}
+		decided += int(one(momentsOf(1, gaps).estimate([]int{0}, nil).p() < alpha))
+	}
+	if share := float64(decided) / trials; math.Abs(share-power) > 0.06 {
+		t.Errorf("%d deals decide %v of the trials", n, share)
+	}
+}
+
+// Two methods of equal strength play deals of varying difficulty with seeds of varying strength.
+func TestIntervalsCoverSeedsAndDeals(t *testing.T) {
+	const deals, trials = 50, 2000
+	rng := rand.New(rand.NewPCG(2, 2))
+	for _, seeds := range []int{2, 3, 5, 10} {
+		for _, seedDeviation := range []float64{0, 0.3, 0.6, 1, 3} {
+			indices, columns := make([]int, 2*seeds), make([][]float64, 2*seeds)
+			var means, differences float64
+			for range trials {
+				difficulty := make([]float64, deals)
+				for d := range difficulty {
+					difficulty[d] = 3 * rng.NormFloat64()
+				}
+				for p := range columns {
+					indices[p], columns[p] = p, columns[p][:0]
+					strength := seedDeviation * rng.NormFloat64()
+					for _, hard := range difficulty {
+						columns[p] = append(columns[p], hard+strength+2*rng.NormFloat64())
+					}
+				}
+				m := momentsOf(1, columns...)
+				means += float64(one(m.estimate(indices[:seeds], nil).p() >= alpha)) / trials
+				differences += float64(one(m.estimate(indices[:seeds], indices[seeds:]).p() >= alpha)) / trials
+			}
+			t.Logf("%2d seeds that vary by %v: means %.3f, differences %.3f", seeds, seedDeviation, means, differences)
+		}
+	}
+}
