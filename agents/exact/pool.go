@@ -7,8 +7,6 @@ import (
 	"runtime"
 	"sync"
 
-	"github.com/KimMachineGun/automemlimit/memlimit"
-
 	"github.com/golfgym/golfgym/env/golf"
 	"github.com/golfgym/golfgym/internal/arena"
 	"github.com/golfgym/golfgym/internal/cpu"
@@ -20,12 +18,7 @@ var ErrTooMuchWork = errors.New("the position is over the limit of work")
 // DefaultMemory returns half of the machine's memory, or of its container's if that is less, and
 // 512 MiB where neither is known.
 func DefaultMemory() int64 {
-	least := uint64(math.MaxUint64)
-	for _, provider := range []memlimit.Provider{memlimit.FromSystem, memlimit.FromCgroup} {
-		if limit, err := provider(); err == nil {
-			least = min(least, limit)
-		}
-	}
+	least := machineMemory()
 	if least == math.MaxUint64 {
 		return 512 << 20
 	}

@@ -3,8 +3,6 @@ package exact
 import (
 	"context"
 
-	"github.com/dustin/go-humanize"
-
 	"github.com/golfgym/golfgym/env/golf"
 	"github.com/golfgym/golfgym/internal/arena"
 	"github.com/golfgym/golfgym/internal/bad"
@@ -26,8 +24,8 @@ func (p *Pool) explore(ctx context.Context, l *lease, pl *plan, scratch, limit i
 	}
 	size := pl.carve(nil)
 	if size+scratch > p.memory {
-		return bad.Input("solving this position needs at least %s of memory, and the budget is %s",
-			humanize.IBytes(uint64(size+scratch)), humanize.IBytes(uint64(p.memory)))
+		return bad.Input("solving this position needs at least %.1f MiB of memory, and the budget is %.1f MiB",
+			float64(size+scratch)/(1<<20), float64(p.memory)/(1<<20))
 	}
 	blocks, err := p.budget.Take(ctx, arena.Request{Size: size}, arena.Request{Size: scratch, Brief: true})
 	if err != nil {
