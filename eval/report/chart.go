@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/dustin/go-humanize"
+	"github.com/rivo/uniseg"
 
 	"github.com/golfgym/golfgym/eval"
 )
@@ -41,7 +42,7 @@ func linearAxis(least, most float64) axis {
 // timeAxis covers a range of the logarithm of seconds with whole decades.
 func timeAxis(least, most float64) axis {
 	a := axis{least: math.Floor(least - 0.1), most: math.Ceil(most + 0.1)}
-	for decade, step := a.least, math.Ceil((a.most-a.least)/4); decade <= a.most; decade += step {
+	for decade, step := a.least, math.Ceil((a.most-a.least)/5); decade <= a.most; decade += step {
 		a.Ticks = append(a.Ticks, tick{a.At(decade), duration(math.Pow(10, decade) * (1 + 1e-9))})
 	}
 	return a
@@ -51,14 +52,13 @@ func timeAxis(least, most float64) axis {
 type scatter struct {
 	X, Y   axis
 	Points []point
+	// Labels are laid out twice, for a wide screen and for a phone.
+	Wide, Narrow []label
 }
 
 type point struct {
 	eval.Score
 	X, Y, Low, High float64
-	// The label is at LabelY, on the left of the point if Left.
-	LabelY float64
-	Left   bool
 	// Stronger is the next point of the frontier, if this one is on it: the fair agents that no
 	// faster agent beats.
 	Stronger *point
@@ -80,35 +80,45 @@ func newScatter(ranking []eval.Score) scatter {
 			p.Stronger, frontier = frontier, p
 		}
 	}
-	placeLabels(s.Points)
+	s.Wide, s.Narrow = placeLabels(s.Points, 720), placeLabels(s.Points, 270)
 	return s
 }
 
-// A label's size on a phone, as shares of the chart.
-const labelHeight, letterWidth, labelGap = 0.045, 0.026, 0.04
+// A label is a point's name, beside it or a little above or below that.
+type label struct {
+	Name string
+	X, Y float64
+	Left bool
+}
 
-// placeLabels puts each label on a side of its point, as little below it as keeps it clear of the
-// points and of the labels before it.
-func placeLabels(points []point) {
-	type box struct{ left, right, y float64 }
+// A box is a line of text, or a point, centred on y.
+type box struct{ left, right, y float64 }
+
+// placeLabels keeps each label clear of the points and the labels before it, in a chart that is
+// about that many pixels wide.
+func placeLabels(points []point, pixels float64) []label {
+	const height, tries = 0.045, 24
 	var taken []box
 	for _, p := range points {
-		taken = append(taken, box{p.X - labelGap/2, p.X + labelGap/2, p.Y})
+		taken = append(taken, box{p.X - 5/pixels, p.X + 5/pixels, p.Y})
 	}
-	for i := range points {
-		p := &points[i]
-		width := min(letterWidth*float64(len([]rune(name(p.Score)))), 0.45)
-		for try := 0; ; try++ {
-			p.Left, p.LabelY = (p.X > 0.5) == (try%2 == 0), p.Y+float64(try/2)*labelHeight/2
-			own := box{p.X + labelGap, p.X + labelGap + width, p.LabelY}
-			if p.Left {
-				own.left, own.right = p.X-labelGap-width, p.X-labelGap
+	labels := make([]label, len(points))
+	for i, p := range points {
+		gap, width := 10/pixels, min(8*float64(uniseg.StringWidth(name(p.Score)))/pixels, 0.6)
+		// The last try is the first again, for a crowd in which no place is free.
+		for try := range tries + 1 {
+			step := try % tries / 2 // level, above, below, further above, and so on
+			l := label{name(p.Score), p.X, p.Y + float64((step+1)/2*(1-step%2*2))*height/2, (p.X > 0.6) == (try%2 == 0)}
+			own := box{p.X + gap, p.X + gap + width, l.Y}
+			if l.Left {
+				own.left, own.right = p.X-gap-width, p.X-gap
 			}
-			overlaps := func(b box) bool { return b.left < own.right && own.left < b.right && math.Abs(b.y-own.y) < labelHeight }
-			if try%2 == 0 && p.LabelY > 1 || own.left > -0.02 && own.right < 1.02 && !slices.ContainsFunc(taken, overlaps) {
-				taken = append(taken, own)
+			overlaps := func(b box) bool { return b.left < own.right && own.left < b.right && math.Abs(b.y-own.y) < height }
+			if try == tries || own.left > 0 && own.right < 1+2*gap && l.Y > -height && l.Y < 1 && !slices.ContainsFunc(taken, overlaps) {
+				labels[i], taken = l, append(taken, own)
 				break
 			}
 		}
 	}
+	return labels
 }

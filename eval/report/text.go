@@ -16,7 +16,7 @@ func Text(w io.Writer, r *eval.Result) error {
 	sections := []string{heading(r) + "\n"}
 	if r.Games > 0 {
 		s := newScale(r)
-		sections = append(sections, rankingText(r, s), regretText(r, s), pairsText(r, s), adjustedPairsText(r, s), legend(r, s))
+		sections = append(sections, rankingText(r, s), regretText(r, s), pairsText(r, s), adjustedPairsText(r, s), legend(r, s)+advice(r))
 	}
 	sections = append(slices.DeleteFunc(sections, func(text string) bool { return text == "" }), "To reproduce: "+r.Command+"\n")
 	_, err := io.WriteString(w, strings.Join(sections, "\n"))
@@ -141,4 +141,11 @@ func legend(r *eval.Result, s scale) string {
 		text += fmt.Sprintf("; p is Holm-adjusted for %d pairs", len(r.Pairs))
 	}
 	return text + ".\n"
+}
+
+func advice(r *eval.Result) string {
+	if hasAdjusted(r) || !slices.ContainsFunc(r.Pairs, func(p eval.Pair) bool { return p.More > 0 }) {
+		return ""
+	}
+	return "With --luck, a pair takes fewer " + r.Unit + "s to decide.\n"
 }
