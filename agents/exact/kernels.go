@@ -15,7 +15,7 @@ const (
 	positionScale = vectorBytes / 8
 )
 
-// The generated kernels read the next five types as arrays of uint32.
+// The generated kernels read the next six types as arrays of uint32.
 
 // A shifted is the current reach set after a draw: word i is word i+back, moved down by shift
 // bits, within the set that starts at room.
@@ -28,29 +28,31 @@ type step struct {
 	draws [2]shifted
 }
 
-// operands are the starts of three runs of vectors, of which the least counts. The first is
-// ownValues, unless the player may not draw.
-type operands [3]uint32
+// A merge writes the lesser of two runs of vectors.
+type merge struct{ to, a, b uint32 }
 
-// A term is the draw of one rank.
-type term struct {
-	back, shift uint32
-	from        operands
-}
+// A term is the draw of one rank, and play the start of the values of the best play on it.
+type term struct{ back, shift, play uint32 }
 
 // A handover writes the value of a play, for each vector of the set of the tableau that makes it.
-type handover struct {
-	to, set uint32
-	from    operands
+// play is the best play that can follow. If stream is not 0, the writes should bypass the caches.
+type handover struct{ to, set, play, stream uint32 }
+
+// A jobHeader has starts of runs of vectors. On a waste the player gets the lesser of stop and the
+// play: stop is ownValues, or under MustPlay it is nothing. ahead is what the next node will read.
+type jobHeader struct {
+	stop, nothing uint32
+	ahead         [3]uint32
 }
 
 // A job is what the value kernels work on.
 type job struct {
-	*lattice
-	space []vector
+	layout *lattice
+	space  []vector
 	// positions has, in its second half, each vector's place among those of the current set. It is 0
 	// for the others, which only lanes that nothing reaches depend on.
 	positions []uint16
+	header    jobHeader
 	terms     [maxTerms]term
 }
 
@@ -60,8 +62,8 @@ type kernels struct {
 	// zero in set, and runs the steps. It returns the number of those words, and a bit for each step
 	// whose result is not empty.
 	reach func(space, room []uint32, words int, sources []uint32, steps []step, set []uint64) (size int, made uint32)
-	// lower sets each lane of to to the lesser of the two.
-	lower func(to, from []vector)
+	// merge runs merges of that many vectors each.
+	merge func(space []vector, merges []merge, size int)
 	// draw computes the current tableau's values and positions. end is its value with no stock.
 	draw func(j *job, set []uint64, end int16)
 	// handOver runs handovers, whose sets are setWords long.
@@ -70,7 +72,7 @@ type kernels struct {
 	visit func(s *sweeper, v *visit) (first int)
 }
 
-var plainKernels = &kernels{reachPlain, lowerPlain, drawPlain, handOverPlain, visitPlain}
+var plainKernels = &kernels{reachPlain, mergePlain, drawPlain, handOverPlain, visitPlain}
 
 func reachPlain(space, room []uint32, words int, sources []uint32, steps []step, set []uint64) (size int, made uint32) {
 	own := space[:words]
@@ -101,18 +103,23 @@ func reachPlain(space, room []uint32, words int, sources []uint32, steps []step,
 	return size, made
 }
 
-func lowerPlain(to, from []vector) {
-	for k := range to {
-		a, b := &to[k], &from[k]
-		for lane := range a {
-			a[lane] = min(a[lane], b[lane])
+func mergePlain(space []vector, merges []merge, size int) {
+	for _, m := range merges {
+		for k := range uint32(size) {
+			space[m.to+k].least(&space[m.a+k], &space[m.b+k])
 		}
 	}
 }
 
-func (j *job) operands(from *operands, position uint16) (x, y, z *vector) {
+func (v *vector) least(a, b *vector) {
+	for lane := range v {
+		v[lane] = min(a[lane], b[lane])
+	}
+}
+
+func (j *job) choices(play uint32, position uint16) (x, y *vector) {
 	k := uint32(position / positionScale)
-	return &j.space[from[0]+k], &j.space[from[1]+k], &j.space[from[2]+k]
+	return &j.space[j.header.stop+k], &j.space[play+k]
 }
 
 func drawPlain(j *job, set []uint64, end int16) {
@@ -127,22 +134,22 @@ func drawPlain(j *job, set []uint64, end int16) {
 				continue
 			}
 			j.positions[middle+index] = uint16(k * positionScale)
-			row := j.row(index)
+			row := j.layout.row(index)
 			var sums [lanes]int32
-			for i := range 2 * j.pairs {
+			for i := range 2 * j.layout.pairs {
 				t := &j.terms[i]
-				if j.digits[i].count == 0 {
+				if j.layout.digits[i].count == 0 {
 					continue
 				}
-				x, y, z := j.operands(&t.from, j.positions[middle+index-int(t.back)])
+				x, y := j.choices(t.play, j.positions[middle+index-int(t.back)])
 				weights := (*[2]vector)(row[i&^1:])
 				for lane := int(t.shift); lane < lanes; lane++ {
 					half, word := widened(lane)
 					from := (lane - int(t.shift)) & (lanes - 1)
-					sums[lane] += int32(weights[half][(word+i&1)&(lanes-1)]) * int32(min(x[from], y[from], z[from]))
+					sums[lane] += int32(weights[half][(word+i&1)&(lanes-1)]) * int32(min(x[from], y[from]))
 				}
 			}
-			to, inverses := &j.space[ownValues+k], (*[2]vector)(row[2*j.pairs:])
+			to, inverses := &j.space[ownValues+k], (*[2]vector)(row[2*j.layout.pairs:])
 			for lane, sum := range sums {
 				half, word := widened(lane)
 				inverse := math.Float32frombits(uint32(uint16(inverses[half][word])) | uint32(inverses[half][word+1])<<16)
@@ -157,11 +164,7 @@ func handOverPlain(j *job, sets []uint64, setWords int, handovers []handover) {
 	for _, h := range handovers {
 		for w, rest := range sets[h.set:][:setWords] {
 			for ; rest != 0; rest &= rest - 1 {
-				x, y, z := j.operands(&h.from, positions[64*w+bits.TrailingZeros64(rest)])
-				to := &j.space[h.to]
-				for lane := range to {
-					to[lane] = min(x[lane], y[lane], z[lane])
-				}
+				j.space[h.to].least(j.choices(h.play, positions[64*w+bits.TrailingZeros64(rest)]))
 				h.to++
 			}
 		}

@@ -101,59 +101,87 @@ done:
 	VZEROUPPER
 	RET
 
-// func lowerAVX2(to *int16, from *int16, size int)
+// func mergeAVX2(space *int16, merges *uint32, n int, size int)
 // Requires: AVX, AVX2
-TEXT ·lowerAVX2(SB), NOSPLIT, $0-24
-	MOVQ to+0(FP), AX
-	MOVQ from+8(FP), CX
-	MOVQ size+16(FP), DX
-	XORL BX, BX
-	SHLQ $0x06, DX
+TEXT ·mergeAVX2(SB), NOSPLIT, $0-32
+	MOVQ space+0(FP), AX
+	MOVQ merges+8(FP), CX
+	MOVQ n+16(FP), DX
+	MOVQ size+24(FP), BX
+	SHLQ $0x03, BX
+
+merge:
+	MOVL (CX), SI
+	SHLQ $0x06, SI
+	ADDQ AX, SI
+	MOVL 4(CX), DI
+	SHLQ $0x06, DI
+	ADDQ AX, DI
+	MOVL 8(CX), R8
+	SHLQ $0x06, R8
+	ADDQ AX, R8
+	XORL R9, R9
 
 vector:
-	VMOVUPS (AX)(BX*1), Y0
-	VPMINSW (CX)(BX*1), Y0, Y0
-	VMOVUPS Y0, (AX)(BX*1)
-	ADDQ    $0x20, BX
-	CMPQ    BX, DX
+	VMOVUPS (DI)(R9*8), Y0
+	VPMINSW (R8)(R9*8), Y0, Y0
+	VMOVUPS Y0, (SI)(R9*8)
+	VMOVUPS 32(DI)(R9*8), Y0
+	VPMINSW 32(R8)(R9*8), Y0, Y0
+	VMOVUPS Y0, 32(SI)(R9*8)
+	ADDQ    $0x08, R9
+	CMPQ    R9, BX
 	JL      vector
+	ADDQ    $0x0c, CX
+	DECQ    DX
+	JNZ     merge
 	VZEROUPPER
 	RET
 
-// func drawAVX2(space *int16, weights *int16, positions *uint16, nPositions int, terms *uint32, pairs int, set *uint64, setWords int, end int16)
-// Requires: AVX, AVX2, BMI
-TEXT ·drawAVX2(SB), NOSPLIT, $448-66
+// func drawAVX2(space *int16, weights *int16, positions *uint16, nPositions int, header *uint32, terms *uint32, pairs int, set *uint64, setWords int, end int16)
+// Requires: AVX, AVX2, BMI, MMX+
+TEXT ·drawAVX2(SB), NOSPLIT, $360-74
 	MOVQ positions+16(FP), AX
 	MOVQ space+0(FP), CX
-	MOVQ terms+32(FP), DX
-	MOVQ pairs+40(FP), BX
-	ADDQ BX, BX
-	LEAQ (SP), SI
+	MOVQ header+32(FP), DX
+	MOVL (DX), BX
+	SHLQ $0x06, BX
+	ADDQ CX, BX
+	MOVQ terms+40(FP), SI
+	MOVQ pairs+48(FP), DI
+	ADDQ DI, DI
+	LEAQ (SP), R8
 
 resolve:
-	MOVL   (DX), DI
-	NEGQ   DI
-	LEAQ   (AX)(DI*2), DI
-	MOVQ   DI, (SI)
-	MOVL   4(DX), DI
-	NEGQ   DI
-	LEAQ   (CX)(DI*2), DI
-	MOVL   8(DX), R8
-	SHLQ   $0x06, R8
-	ADDQ   DI, R8
-	MOVQ   R8, 8(SI)
-	MOVL   12(DX), R8
-	SHLQ   $0x06, R8
-	ADDQ   DI, R8
-	MOVQ   R8, 16(SI)
-	MOVL   16(DX), R8
-	SHLQ   $0x06, R8
-	ADDQ   DI, R8
-	MOVQ   R8, 24(SI)
-	ADDQ   $0x14, DX
-	ADDQ   $0x20, SI
-	DECQ   BX
+	MOVL   (SI), R9
+	NEGQ   R9
+	LEAQ   (AX)(R9*2), R9
+	MOVQ   R9, (R8)
+	MOVL   8(SI), R9
+	SHLQ   $0x06, R9
+	ADDQ   CX, R9
+	MOVL   4(SI), R10
+	NEGQ   R10
+	LEAQ   (R9)(R10*2), R9
+	LEAQ   (BX)(R10*2), R10
+	MOVQ   R10, 16(R8)
+	MOVQ   R9, 8(R8)
+	ADDQ   $0x0c, SI
+	ADDQ   $0x18, R8
+	DECQ   DI
 	JNZ    resolve
+	MOVL   8(DX), SI
+	SHLQ   $0x06, SI
+	ADDQ   CX, SI
+	MOVQ   SI, 336(SP)
+	MOVL   12(DX), SI
+	SHLQ   $0x06, SI
+	ADDQ   CX, SI
+	MOVQ   SI, 344(SP)
+	MOVL   16(DX), DX
+	SHLQ   $0x06, DX
+	ADDQ   CX, DX
+	MOVQ   DX, 352(SP)
 	ADDQ   $0x40, CX
 	VXORPS Y0, Y0, Y0
 	MOVQ   nPositions+24(FP), DX
@@ -162,172 +190,369 @@ clear:
 	VMOVUPS      Y0, -32(AX)(DX*2)
 	SUBQ         $0x10, DX
 	JNZ          clear
-	VPBROADCASTW end+64(FP), Y0
+	VPBROADCASTW end+72(FP), Y0
 	VMOVUPS      Y0, (CX)
 	MOVQ         weights+8(FP), DX
 	ADDQ         $0x00000180, DX
-	MOVQ         set+48(FP), BX
-	XORL         DI, DI
-	MOVQ         (BX), SI
-	BLSRQ        SI, SI
+	MOVQ         set+56(FP), SI
 	XORL         R8, R8
-	XORL         R9, R9
+	MOVQ         (SI), DI
+	BLSRQ        DI, DI
+	MOVQ         pairs+48(FP), R9
+	INCQ         R9
+	SHLQ         $0x07, R9
+	XORL         R10, R10
+	XORL         R11, R11
 
-word:
-	TESTQ SI, SI
-	JZ    nextWord
+vectorWord:
+	TESTQ DI, DI
+	JZ    vectorNextWord
 
-member:
-	TZCNTQ  SI, R10
-	ADDQ    R9, R10
-	MOVQ    pairs+40(FP), R12
-	LEAQ    1(R12), R11
-	IMULQ   R10, R11
-	SHLQ    $0x07, R11
-	ADDQ    DX, R11
-	SHLQ    $0x06, R12
-	VXORPS  Y0, Y0, Y0
-	VMOVUPS (R11)(R12*2), Y3
-	VXORPS  Y4, Y4, Y4
-	VMOVUPS 64(R11)(R12*2), Y5
-	VXORPS  Y1, Y1, Y1
-	VMOVUPS 32(R11)(R12*2), Y6
-	VXORPS  Y2, Y2, Y2
-	VMOVUPS 96(R11)(R12*2), Y7
-	JMP     nextPair
+vectorMember:
+	TZCNTQ     DI, R12
+	ADDQ       R11, R12
+	MOVQ       336(SP), R13
+	PREFETCHT1 (R13)(R8*8)
+	MOVQ       344(SP), R13
+	PREFETCHT1 (R13)(R8*8)
+	MOVQ       352(SP), R13
+	PREFETCHT1 (R13)(R8*8)
+	MOVQ       R9, R13
+	IMULQ      R12, R13
+	ADDQ       DX, R13
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	CMPQ       R9, $0x00000380
+	JLE        skipPair6
+	MOVQ       288(SP), R14
+	MOVWQZX    (R14)(R12*2), R14
+	MOVQ       296(SP), R15
+	VMOVUPS    (R15)(R14*8), Y4
+	VPMINSW    (BX)(R14*8), Y4, Y4
+	VMOVUPS    32(R15)(R14*8), Y5
+	VPMINSW    32(BX)(R14*8), Y5, Y5
+	MOVQ       312(SP), R14
+	MOVWQZX    (R14)(R12*2), R14
+	MOVQ       320(SP), R15
+	VMOVUPS    (R15)(R14*8), Y6
+	VPMINSW    (BX)(R14*8), Y6, Y6
+	VMOVUPS    32(R15)(R14*8), Y7
+	VPMINSW    32(BX)(R14*8), Y7, Y7
+	VPUNPCKLWD Y6, Y4, Y8
+	VPMADDWD   768(R13), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VPUNPCKHWD Y6, Y4, Y4
+	VPMADDWD   832(R13), Y4, Y4
+	VPADDD     Y4, Y3, Y3
+	VPUNPCKLWD Y7, Y5, Y4
+	VPMADDWD   800(R13), Y4, Y4
+	VPADDD     Y4, Y1, Y1
+	VPUNPCKHWD Y7, Y5, Y4
+	VPMADDWD   864(R13), Y4, Y4
+	VPADDD     Y4, Y2, Y2
 
-pair:
-	MOVQ       (SP)(R12*1), R13
-	MOVWQZX    (R13)(R10*2), R13
-	MOVQ       16(SP)(R12*1), R14
-	MOVQ       24(SP)(R12*1), R15
-	MOVQ       8(SP)(R12*1), BP
-	VMOVUPS    (R14)(R13*8), Y8
-	VPMINSW    (R15)(R13*8), Y8, Y8
-	VPMINSW    (BP)(R13*8), Y8, Y8
-	VMOVUPS    32(R14)(R13*8), Y9
-	VPMINSW    32(R15)(R13*8), Y9, Y9
-	VPMINSW    32(BP)(R13*8), Y9, Y9
-	MOVQ       32(SP)(R12*1), R13
-	MOVWQZX    (R13)(R10*2), R13
-	MOVQ       48(SP)(R12*1), R14
-	MOVQ       56(SP)(R12*1), R15
-	MOVQ       40(SP)(R12*1), BP
-	VMOVUPS    (R14)(R13*8), Y10
-	VPMINSW    (R15)(R13*8), Y10, Y10
-	VPMINSW    (BP)(R13*8), Y10, Y10
-	VMOVUPS    32(R14)(R13*8), Y11
-	VPMINSW    32(R15)(R13*8), Y11, Y11
-	VPMINSW    32(BP)(R13*8), Y11, Y11
-	VPUNPCKLWD Y10, Y8, Y12
-	VPMADDWD   (R11)(R12*2), Y12, Y12
-	VPADDD     Y12, Y0, Y0
-	VPUNPCKHWD Y10, Y8, Y8
-	VPMADDWD   64(R11)(R12*2), Y8, Y8
-	VPADDD     Y8, Y4, Y4
-	VPUNPCKLWD Y11, Y9, Y8
-	VPMADDWD   32(R11)(R12*2), Y8, Y8
-	VPADDD     Y8, Y1, Y1
-	VPUNPCKHWD Y11, Y9, Y8
-	VPMADDWD   96(R11)(R12*2), Y8, Y8
-	VPADDD     Y8, Y2, Y2
+skipPair6:
+	CMPQ       R9, $0x00000300
+	JLE        skipPair5
+	MOVQ       240(SP), R14
+	MOVWQZX    (R14)(R12*2), R14
+	MOVQ       248(SP), R15
+	VMOVUPS    (R15)(R14*8), Y4
+	VPMINSW    (BX)(R14*8), Y4, Y4
+	VMOVUPS    32(R15)(R14*8), Y5
+	VPMINSW    32(BX)(R14*8), Y5, Y5
+	MOVQ       264(SP), R14
+	MOVWQZX    (R14)(R12*2), R14
+	MOVQ       272(SP), R15
+	VMOVUPS    (R15)(R14*8), Y6
+	VPMINSW    (BX)(R14*8), Y6, Y6
+	VMOVUPS    32(R15)(R14*8), Y7
+	VPMINSW    32(BX)(R14*8), Y7, Y7
+	VPUNPCKLWD Y6, Y4, Y8
+	VPMADDWD   640(R13), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VPUNPCKHWD Y6, Y4, Y4
+	VPMADDWD   704(R13), Y4, Y4
+	VPADDD     Y4, Y3, Y3
+	VPUNPCKLWD Y7, Y5, Y4
+	VPMADDWD   672(R13), Y4, Y4
+	VPADDD     Y4, Y1, Y1
+	VPUNPCKHWD Y7, Y5, Y4
+	VPMADDWD   736(R13), Y4, Y4
+	VPADDD     Y4, Y2, Y2
 
-nextPair:
-	SUBQ      $0x40, R12
-	CMPQ      R12, $0x00000000
-	JGE       pair
-	VCVTDQ2PS Y0, Y0
-	VMULPS    Y3, Y0, Y0
-	VCVTPS2DQ Y0, Y0
-	VCVTDQ2PS Y4, Y4
-	VMULPS    Y5, Y4, Y4
-	VCVTPS2DQ Y4, Y4
-	VCVTDQ2PS Y1, Y1
-	VMULPS    Y6, Y1, Y1
-	VCVTPS2DQ Y1, Y1
-	VCVTDQ2PS Y2, Y2
-	VMULPS    Y7, Y2, Y2
-	VCVTPS2DQ Y2, Y2
-	ADDQ      $0x08, DI
-	MOVW      DI, (AX)(R10*2)
-	VPACKSSDW Y4, Y0, Y0
-	VMOVUPS   Y0, (CX)(DI*8)
-	VPACKSSDW Y2, Y1, Y0
-	VMOVUPS   Y0, 32(CX)(DI*8)
-	BLSRQ     SI, SI
-	JNZ       member
+skipPair5:
+	CMPQ       R9, $0x00000280
+	JLE        skipPair4
+	MOVQ       192(SP), R14
+	MOVWQZX    (R14)(R12*2), R14
+	MOVQ       200(SP), R15
+	VMOVUPS    (R15)(R14*8), Y4
+	VPMINSW    (BX)(R14*8), Y4, Y4
+	VMOVUPS    32(R15)(R14*8), Y5
+	VPMINSW    32(BX)(R14*8), Y5, Y5
+	MOVQ       216(SP), R14
+	MOVWQZX    (R14)(R12*2), R14
+	MOVQ       224(SP), R15
+	VMOVUPS    (R15)(R14*8), Y6
+	VPMINSW    (BX)(R14*8), Y6, Y6
+	VMOVUPS    32(R15)(R14*8), Y7
+	VPMINSW    32(BX)(R14*8), Y7, Y7
+	VPUNPCKLWD Y6, Y4, Y8
+	VPMADDWD   512(R13), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VPUNPCKHWD Y6, Y4, Y4
+	VPMADDWD   576(R13), Y4, Y4
+	VPADDD     Y4, Y3, Y3
+	VPUNPCKLWD Y7, Y5, Y4
+	VPMADDWD   544(R13), Y4, Y4
+	VPADDD     Y4, Y1, Y1
+	VPUNPCKHWD Y7, Y5, Y4
+	VPMADDWD   608(R13), Y4, Y4
+	VPADDD     Y4, Y2, Y2
 
-nextWord:
-	INCQ R8
-	CMPQ R8, setWords+56(FP)
-	JGE  members
-	MOVQ (BX)(R8*8), SI
-	ADDQ $0x40, R9
-	JMP  word
+skipPair4:
+	CMPQ       R9, $0x00000200
+	JLE        skipPair3
+	MOVQ       144(SP), R14
+	MOVWQZX    (R14)(R12*2), R14
+	MOVQ       152(SP), R15
+	VMOVUPS    (R15)(R14*8), Y4
+	VPMINSW    (BX)(R14*8), Y4, Y4
+	VMOVUPS    32(R15)(R14*8), Y5
+	VPMINSW    32(BX)(R14*8), Y5, Y5
+	MOVQ       168(SP), R14
+	MOVWQZX    (R14)(R12*2), R14
+	MOVQ       176(SP), R15
+	VMOVUPS    (R15)(R14*8), Y6
+	VPMINSW    (BX)(R14*8), Y6, Y6
+	VMOVUPS    32(R15)(R14*8), Y7
+	VPMINSW    32(BX)(R14*8), Y7, Y7
+	VPUNPCKLWD Y6, Y4, Y8
+	VPMADDWD   384(R13), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VPUNPCKHWD Y6, Y4, Y4
+	VPMADDWD   448(R13), Y4, Y4
+	VPADDD     Y4, Y3, Y3
+	VPUNPCKLWD Y7, Y5, Y4
+	VPMADDWD   416(R13), Y4, Y4
+	VPADDD     Y4, Y1, Y1
+	VPUNPCKHWD Y7, Y5, Y4
+	VPMADDWD   480(R13), Y4, Y4
+	VPADDD     Y4, Y2, Y2
 
-members:
+skipPair3:
+	MOVQ       96(SP), R14
+	MOVWQZX    (R14)(R12*2), R14
+	MOVQ       104(SP), R15
+	MOVQ       112(SP), BP
+	VMOVUPS    (R15)(R14*8), Y4
+	VPMINSW    (BP)(R14*8), Y4, Y4
+	VMOVUPS    32(R15)(R14*8), Y5
+	VPMINSW    32(BP)(R14*8), Y5, Y5
+	MOVQ       120(SP), R14
+	MOVWQZX    (R14)(R12*2), R14
+	MOVQ       128(SP), R15
+	MOVQ       136(SP), BP
+	VMOVUPS    (R15)(R14*8), Y6
+	VPMINSW    (BP)(R14*8), Y6, Y6
+	VMOVUPS    32(R15)(R14*8), Y7
+	VPMINSW    32(BP)(R14*8), Y7, Y7
+	VPUNPCKLWD Y6, Y4, Y8
+	VPMADDWD   256(R13), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VPUNPCKHWD Y6, Y4, Y4
+	VPMADDWD   320(R13), Y4, Y4
+	VPADDD     Y4, Y3, Y3
+	VPUNPCKLWD Y7, Y5, Y4
+	VPMADDWD   288(R13), Y4, Y4
+	VPADDD     Y4, Y1, Y1
+	VPUNPCKHWD Y7, Y5, Y4
+	VPMADDWD   352(R13), Y4, Y4
+	VPADDD     Y4, Y2, Y2
+	MOVQ       48(SP), R14
+	MOVWQZX    (R14)(R12*2), R14
+	MOVQ       56(SP), R15
+	MOVQ       64(SP), BP
+	VMOVUPS    (R15)(R14*8), Y4
+	VPMINSW    (BP)(R14*8), Y4, Y4
+	VMOVUPS    32(R15)(R14*8), Y5
+	VPMINSW    32(BP)(R14*8), Y5, Y5
+	MOVQ       72(SP), R14
+	MOVWQZX    (R14)(R12*2), R14
+	MOVQ       80(SP), R15
+	MOVQ       88(SP), BP
+	VMOVUPS    (R15)(R14*8), Y6
+	VPMINSW    (BP)(R14*8), Y6, Y6
+	VMOVUPS    32(R15)(R14*8), Y7
+	VPMINSW    32(BP)(R14*8), Y7, Y7
+	VPUNPCKLWD Y6, Y4, Y8
+	VPMADDWD   128(R13), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VPUNPCKHWD Y6, Y4, Y4
+	VPMADDWD   192(R13), Y4, Y4
+	VPADDD     Y4, Y3, Y3
+	VPUNPCKLWD Y7, Y5, Y4
+	VPMADDWD   160(R13), Y4, Y4
+	VPADDD     Y4, Y1, Y1
+	VPUNPCKHWD Y7, Y5, Y4
+	VPMADDWD   224(R13), Y4, Y4
+	VPADDD     Y4, Y2, Y2
+	MOVQ       (SP), R14
+	MOVWQZX    (R14)(R12*2), R14
+	MOVQ       8(SP), R15
+	MOVQ       16(SP), BP
+	VMOVUPS    (R15)(R14*8), Y4
+	VPMINSW    (BP)(R14*8), Y4, Y4
+	VMOVUPS    32(R15)(R14*8), Y5
+	VPMINSW    32(BP)(R14*8), Y5, Y5
+	MOVQ       24(SP), R14
+	MOVWQZX    (R14)(R12*2), R14
+	MOVQ       32(SP), R15
+	MOVQ       40(SP), BP
+	VMOVUPS    (R15)(R14*8), Y6
+	VPMINSW    (BP)(R14*8), Y6, Y6
+	VMOVUPS    32(R15)(R14*8), Y7
+	VPMINSW    32(BP)(R14*8), Y7, Y7
+	VPUNPCKLWD Y6, Y4, Y8
+	VPMADDWD   (R13), Y8, Y8
+	VPADDD     Y8, Y0, Y0
+	VPUNPCKHWD Y6, Y4, Y4
+	VPMADDWD   64(R13), Y4, Y4
+	VPADDD     Y4, Y3, Y3
+	VPUNPCKLWD Y7, Y5, Y4
+	VPMADDWD   32(R13), Y4, Y4
+	VPADDD     Y4, Y1, Y1
+	VPUNPCKHWD Y7, Y5, Y4
+	VPMADDWD   96(R13), Y4, Y4
+	VPADDD     Y4, Y2, Y2
+	VCVTDQ2PS  Y0, Y0
+	VMULPS     -128(R13)(R9*1), Y0, Y0
+	VCVTPS2DQ  Y0, Y0
+	VCVTDQ2PS  Y3, Y3
+	VMULPS     -64(R13)(R9*1), Y3, Y3
+	VCVTPS2DQ  Y3, Y3
+	VCVTDQ2PS  Y1, Y1
+	VMULPS     -96(R13)(R9*1), Y1, Y1
+	VCVTPS2DQ  Y1, Y1
+	VCVTDQ2PS  Y2, Y2
+	VMULPS     -32(R13)(R9*1), Y2, Y2
+	VCVTPS2DQ  Y2, Y2
+	ADDQ       $0x08, R8
+	MOVW       R8, (AX)(R12*2)
+	VPACKSSDW  Y3, Y0, Y0
+	VMOVUPS    Y0, (CX)(R8*8)
+	VPACKSSDW  Y2, Y1, Y0
+	VMOVUPS    Y0, 32(CX)(R8*8)
+	BLSRQ      DI, DI
+	JNZ        vectorMember
+
+vectorNextWord:
+	INCQ R10
+	CMPQ R10, setWords+64(FP)
+	JGE  vectorMembers
+	MOVQ (SI)(R10*8), DI
+	ADDQ $0x40, R11
+	JMP  vectorWord
+
+vectorMembers:
 	VZEROUPPER
 	RET
 
-// func handOverAVX2(space *int16, positions *uint16, sets *uint64, setWords int, handovers *uint32, n int)
-// Requires: AVX, AVX2, BMI
-TEXT ·handOverAVX2(SB), NOSPLIT, $0-48
+// func handOverAVX2(space *int16, positions *uint16, sets *uint64, setWords int, handovers *uint32, n int, stop int)
+// Requires: AVX, AVX2, BMI, MMX+
+TEXT ·handOverAVX2(SB), NOSPLIT, $0-56
 	MOVQ positions+8(FP), AX
 	MOVQ handovers+32(FP), CX
 	MOVQ n+40(FP), DX
-
-handover:
 	MOVQ space+0(FP), BX
-	MOVL (CX), SI
+	MOVL stop+48(FP), SI
 	SHLQ $0x06, SI
 	ADDQ BX, SI
-	MOVL 8(CX), DI
-	SHLQ $0x06, DI
-	ADDQ BX, DI
-	MOVL 12(CX), R8
-	SHLQ $0x06, R8
-	ADDQ BX, R8
-	MOVL 16(CX), R9
-	SHLQ $0x06, R9
-	ADDQ BX, R9
-	MOVQ sets+16(FP), BX
-	MOVL 4(CX), R10
-	SHLQ $0x03, R10
-	ADDQ BX, R10
-	MOVQ (R10), BX
-	XORL R11, R11
-	XORL R12, R12
 
-word:
+handover:
+	MOVQ       space+0(FP), BX
+	MOVL       (CX), DI
+	SHLQ       $0x06, DI
+	ADDQ       BX, DI
+	MOVL       8(CX), R8
+	SHLQ       $0x06, R8
+	ADDQ       BX, R8
+	MOVQ       sets+16(FP), BX
+	MOVL       4(CX), R9
+	SHLQ       $0x03, R9
+	ADDQ       BX, R9
+	MOVQ       (R9), BX
+	PREFETCHT0 -128(R9)
+	CMPL       12(CX), $0x00
+	JNE        stream
+	XORL       R10, R10
+	XORL       R11, R11
+
+cachedWord:
 	TESTQ BX, BX
-	JZ    nextWord
+	JZ    cachedNextWord
 
-member:
-	TZCNTQ  BX, R13
-	ADDQ    R12, R13
-	MOVWQZX (AX)(R13*2), R13
-	VMOVUPS (DI)(R13*8), Y0
-	VPMINSW (R8)(R13*8), Y0, Y0
-	VPMINSW (R9)(R13*8), Y0, Y0
-	VMOVUPS Y0, (SI)
-	VMOVUPS 32(DI)(R13*8), Y0
-	VPMINSW 32(R8)(R13*8), Y0, Y0
-	VPMINSW 32(R9)(R13*8), Y0, Y0
-	VMOVUPS Y0, 32(SI)
-	ADDQ    $0x40, SI
+cachedMember:
+	TZCNTQ  BX, R12
+	ADDQ    R11, R12
+	MOVWQZX (AX)(R12*2), R12
+	VMOVUPS (SI)(R12*8), Y0
+	VPMINSW (R8)(R12*8), Y0, Y0
+	VMOVAPS Y0, (DI)
+	VMOVUPS 32(SI)(R12*8), Y0
+	VPMINSW 32(R8)(R12*8), Y0, Y0
+	VMOVAPS Y0, 32(DI)
+	ADDQ    $0x40, DI
 	BLSRQ   BX, BX
-	JNZ     member
+	JNZ     cachedMember
 
-nextWord:
-	INCQ R11
-	CMPQ R11, setWords+24(FP)
-	JGE  members
-	MOVQ (R10)(R11*8), BX
-	ADDQ $0x40, R12
-	JMP  word
+cachedNextWord:
+	INCQ R10
+	CMPQ R10, setWords+24(FP)
+	JGE  cachedMembers
+	MOVQ (R9)(R10*8), BX
+	ADDQ $0x40, R11
+	JMP  cachedWord
 
-members:
-	ADDQ $0x14, CX
+cachedMembers:
+	JMP next
+
+stream:
+	XORL R10, R10
+	XORL R11, R11
+
+streamedWord:
+	TESTQ BX, BX
+	JZ    streamedNextWord
+
+streamedMember:
+	TZCNTQ   BX, R12
+	ADDQ     R11, R12
+	MOVWQZX  (AX)(R12*2), R12
+	VMOVUPS  (SI)(R12*8), Y0
+	VPMINSW  (R8)(R12*8), Y0, Y0
+	VMOVNTDQ Y0, (DI)
+	VMOVUPS  32(SI)(R12*8), Y0
+	VPMINSW  32(R8)(R12*8), Y0, Y0
+	VMOVNTDQ Y0, 32(DI)
+	ADDQ     $0x40, DI
+	BLSRQ    BX, BX
+	JNZ      streamedMember
+
+streamedNextWord:
+	INCQ R10
+	CMPQ R10, setWords+24(FP)
+	JGE  streamedMembers
+	MOVQ (R9)(R10*8), BX
+	ADDQ $0x40, R11
+	JMP  streamedWord
+
+streamedMembers:
+next:
+	ADDQ $0x10, CX
 	DECQ DX
 	JNZ  handover
 	VZEROUPPER
@@ -961,285 +1186,421 @@ done:
 	VZEROUPPER
 	RET
 
-// func lowerAVX512(to *int16, from *int16, size int)
+// func mergeAVX512(space *int16, merges *uint32, n int, size int)
 // Requires: AVX, AVX512BW, AVX512F
-TEXT ·lowerAVX512(SB), NOSPLIT, $0-24
-	MOVQ to+0(FP), AX
-	MOVQ from+8(FP), CX
-	MOVQ size+16(FP), DX
-	XORL BX, BX
-	SHLQ $0x06, DX
+TEXT ·mergeAVX512(SB), NOSPLIT, $0-32
+	MOVQ space+0(FP), AX
+	MOVQ merges+8(FP), CX
+	MOVQ n+16(FP), DX
+	MOVQ size+24(FP), BX
+	SHLQ $0x03, BX
+
+merge:
+	MOVL (CX), SI
+	SHLQ $0x06, SI
+	ADDQ AX, SI
+	MOVL 4(CX), DI
+	SHLQ $0x06, DI
+	ADDQ AX, DI
+	MOVL 8(CX), R8
+	SHLQ $0x06, R8
+	ADDQ AX, R8
+	XORL R9, R9
 
 vector:
-	VMOVUPS (AX)(BX*1), Z0
-	VPMINSW (CX)(BX*1), Z0, Z0
-	VMOVUPS Z0, (AX)(BX*1)
-	ADDQ    $0x40, BX
-	CMPQ    BX, DX
+	VMOVUPS (DI)(R9*8), Z0
+	VPMINSW (R8)(R9*8), Z0, Z0
+	VMOVUPS Z0, (SI)(R9*8)
+	ADDQ    $0x08, R9
+	CMPQ    R9, BX
 	JL      vector
+	ADDQ    $0x0c, CX
+	DECQ    DX
+	JNZ     merge
 	VZEROUPPER
 	RET
 
-// func drawAVX512(space *int16, weights *int16, positions *uint16, nPositions int, terms *uint32, pairs int, set *uint64, setWords int, end int16)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI
-TEXT ·drawAVX512(SB), NOSPLIT, $448-66
+// func drawAVX512(space *int16, weights *int16, positions *uint16, nPositions int, header *uint32, terms *uint32, pairs int, set *uint64, setWords int, end int16)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI, CMOV, MMX+
+TEXT ·drawAVX512(SB), NOSPLIT, $360-74
 	MOVQ positions+16(FP), AX
 	MOVQ space+0(FP), CX
-	MOVQ terms+32(FP), DX
-	MOVQ pairs+40(FP), BX
-	ADDQ BX, BX
-	LEAQ (SP), SI
+	MOVQ header+32(FP), DX
+	MOVL (DX), BX
+	SHLQ $0x06, BX
+	ADDQ CX, BX
+	MOVQ terms+40(FP), SI
+	MOVQ pairs+48(FP), DI
+	ADDQ DI, DI
+	LEAQ (SP), R8
 
 resolve:
-	MOVL   (DX), DI
-	NEGQ   DI
-	LEAQ   (AX)(DI*2), DI
-	MOVQ   DI, (SI)
-	MOVL   8(DX), DI
-	SHLQ   $0x06, DI
-	ADDQ   CX, DI
-	MOVQ   DI, 8(SI)
-	MOVL   12(DX), DI
-	SHLQ   $0x06, DI
-	ADDQ   CX, DI
-	MOVQ   DI, 16(SI)
-	MOVL   16(DX), DI
-	SHLQ   $0x06, DI
-	ADDQ   CX, DI
-	MOVQ   DI, 24(SI)
-	ADDQ   $0x14, DX
-	ADDQ   $0x20, SI
-	DECQ   BX
-	JNZ    resolve
-	ADDQ   $0x40, CX
-	VXORPS Z0, Z0, Z0
-	MOVQ   nPositions+24(FP), DX
+	MOVL    (SI), R9
+	NEGQ    R9
+	LEAQ    (AX)(R9*2), R9
+	MOVQ    R9, (R8)
+	MOVL    8(SI), R9
+	SHLQ    $0x06, R9
+	ADDQ    CX, R9
+	MOVQ    R9, 8(R8)
+	ADDQ    $0x0c, SI
+	ADDQ    $0x18, R8
+	DECQ    DI
+	JNZ     resolve
+	MOVL    8(DX), SI
+	SHLQ    $0x06, SI
+	ADDQ    CX, SI
+	MOVQ    SI, 336(SP)
+	MOVL    12(DX), SI
+	SHLQ    $0x06, SI
+	ADDQ    CX, SI
+	MOVQ    SI, 344(SP)
+	MOVL    16(DX), SI
+	SHLQ    $0x06, SI
+	ADDQ    CX, SI
+	MOVQ    SI, 352(SP)
+	MOVQ    terms+40(FP), SI
+	MOVQ    weights+8(FP), DI
+	MOVL    4(DX), R8
+	SHLQ    $0x06, R8
+	ADDQ    CX, R8
+	VMOVUPS (DI), Z0
+	VMOVUPS 384(DI), Z1
+	MOVQ    8(SP), R9
+	MOVL    (DX), R10
+	CMPL    8(SI), $0x01
+	CMOVQEQ R8, R9
+	CMOVLEQ 8(SI), R10
+	MOVQ    R9, 8(SP)
+	CMPL    R10, $0x02
+	SBBL    R10, R10
+	KMOVD   R10, K1
+	VMOVUPS 64(DI), Z2
+	VMOVUPS 448(DI), Z3
+	MOVQ    32(SP), R9
+	MOVL    (DX), R10
+	CMPL    20(SI), $0x01
+	CMOVQEQ R8, R9
+	CMOVLEQ 20(SI), R10
+	MOVQ    R9, 32(SP)
+	CMPL    R10, $0x02
+	SBBL    R10, R10
+	KMOVD   R10, K2
+	VMOVUPS 128(DI), Z4
+	VMOVUPS 512(DI), Z5
+	MOVQ    56(SP), R9
+	MOVL    (DX), R10
+	CMPL    32(SI), $0x01
+	CMOVQEQ R8, R9
+	CMOVLEQ 32(SI), R10
+	MOVQ    R9, 56(SP)
+	CMPL    R10, $0x02
+	SBBL    R10, R10
+	KMOVD   R10, K3
+	VMOVUPS 192(DI), Z6
+	VMOVUPS 576(DI), Z7
+	MOVQ    80(SP), R9
+	MOVL    (DX), R10
+	CMPL    44(SI), $0x01
+	CMOVQEQ R8, R9
+	CMOVLEQ 44(SI), R10
+	MOVQ    R9, 80(SP)
+	CMPL    R10, $0x02
+	SBBL    R10, R10
+	KMOVD   R10, K4
+	VMOVUPS 256(DI), Z8
+	MOVQ    104(SP), R9
+	MOVL    (DX), R10
+	CMPL    56(SI), $0x01
+	CMOVQEQ R8, R9
+	CMOVLEQ 56(SI), R10
+	MOVQ    R9, 104(SP)
+	CMPL    R10, $0x02
+	SBBL    R10, R10
+	KMOVD   R10, K5
+	VMOVUPS 320(DI), Z9
+	MOVQ    128(SP), DI
+	MOVL    (DX), DX
+	CMPL    68(SI), $0x01
+	CMOVQEQ R8, DI
+	CMOVLEQ 68(SI), DX
+	MOVQ    DI, 128(SP)
+	CMPL    DX, $0x02
+	SBBL    DX, DX
+	KMOVD   DX, K6
+	ADDQ    $0x40, CX
+	VXORPS  Z10, Z10, Z10
+	MOVQ    nPositions+24(FP), DX
 
 clear:
-	VMOVUPS      Z0, -64(AX)(DX*2)
+	VMOVUPS      Z10, -64(AX)(DX*2)
 	SUBQ         $0x20, DX
 	JNZ          clear
-	VPBROADCASTW end+64(FP), Z0
-	VMOVUPS      Z0, (CX)
+	VPBROADCASTW end+72(FP), Z10
+	VMOVUPS      Z10, (CX)
 	MOVQ         weights+8(FP), DX
-	MOVQ         terms+32(FP), BX
-	VMOVUPS      (DX), Z1
-	VMOVUPS      384(DX), Z2
-	CMPL         8(BX), $0x02
-	SBBL         SI, SI
-	KMOVD        SI, K1
-	VMOVUPS      64(DX), Z3
-	VMOVUPS      448(DX), Z4
-	CMPL         28(BX), $0x02
-	SBBL         SI, SI
-	KMOVD        SI, K2
-	VMOVUPS      128(DX), Z5
-	VMOVUPS      512(DX), Z6
-	CMPL         48(BX), $0x02
-	SBBL         SI, SI
-	KMOVD        SI, K3
-	VMOVUPS      192(DX), Z7
-	VMOVUPS      576(DX), Z8
-	CMPL         68(BX), $0x02
-	SBBL         SI, SI
-	KMOVD        SI, K4
-	VMOVUPS      256(DX), Z9
-	CMPL         88(BX), $0x02
-	SBBL         SI, SI
-	KMOVD        SI, K5
-	VMOVUPS      320(DX), Z10
-	CMPL         108(BX), $0x02
-	SBBL         BX, BX
-	KMOVD        BX, K6
 	ADDQ         $0x00000180, DX
-	MOVQ         set+48(FP), BX
-	XORL         DI, DI
-	MOVQ         (BX), SI
-	BLSRQ        SI, SI
+	MOVQ         set+56(FP), SI
 	XORL         R8, R8
-	XORL         R9, R9
+	MOVQ         (SI), DI
+	BLSRQ        DI, DI
+	MOVQ         pairs+48(FP), R9
+	INCQ         R9
+	SHLQ         $0x07, R9
+	XORL         R10, R10
+	XORL         R11, R11
 
-word:
-	TESTQ SI, SI
-	JZ    nextWord
+vectorWord:
+	TESTQ DI, DI
+	JZ    vectorNextWord
 
-member:
-	TZCNTQ  SI, R10
-	ADDQ    R9, R10
-	MOVQ    pairs+40(FP), R12
-	LEAQ    1(R12), R11
-	IMULQ   R10, R11
-	SHLQ    $0x07, R11
-	ADDQ    DX, R11
-	SHLQ    $0x06, R12
-	VXORPS  Z11, Z11, Z11
-	VMOVUPS (R11)(R12*2), Z12
-	VXORPS  Z13, Z13, Z13
-	VMOVUPS 64(R11)(R12*2), Z14
-	JMP     nextPair
+vectorMember:
+	TZCNTQ     DI, R12
+	ADDQ       R11, R12
+	MOVQ       336(SP), R13
+	PREFETCHT1 (R13)(R8*8)
+	MOVQ       344(SP), R13
+	PREFETCHT1 (R13)(R8*8)
+	MOVQ       352(SP), R13
+	PREFETCHT1 (R13)(R8*8)
+	MOVQ       R9, R13
+	IMULQ      R12, R13
+	ADDQ       DX, R13
+	VXORPS     Z11, Z11, Z11
+	VXORPS     Z12, Z12, Z12
+	CMPQ       R9, $0x00000380
+	JLE        skipPair6
+	MOVQ       288(SP), R14
+	MOVWQZX    (R14)(R12*2), R14
+	MOVQ       296(SP), R15
+	VMOVUPS    (R15)(R14*8), Z13
+	VPMINSW    (BX)(R14*8), Z13, Z13
+	MOVQ       312(SP), R14
+	MOVWQZX    (R14)(R12*2), R14
+	MOVQ       320(SP), R15
+	VMOVUPS    (R15)(R14*8), Z14
+	VPMINSW    (BX)(R14*8), Z14, Z14
+	VPUNPCKLWD Z14, Z13, Z15
+	VPMADDWD   768(R13), Z15, Z15
+	VPADDD     Z15, Z11, Z11
+	VPUNPCKHWD Z14, Z13, Z13
+	VPMADDWD   832(R13), Z13, Z13
+	VPADDD     Z13, Z12, Z12
 
-pair:
-	MOVQ       (SP)(R12*1), R13
-	MOVWQZX    (R13)(R10*2), R13
-	MOVQ       16(SP)(R12*1), R14
-	MOVQ       24(SP)(R12*1), R15
-	MOVQ       8(SP)(R12*1), BP
-	VMOVUPS    (R14)(R13*8), Z15
-	VPMINSW    (R15)(R13*8), Z15, Z15
-	VPMINSW    (BP)(R13*8), Z15, Z15
-	MOVQ       32(SP)(R12*1), R13
-	MOVWQZX    (R13)(R10*2), R13
-	MOVQ       48(SP)(R12*1), R14
-	MOVQ       56(SP)(R12*1), R15
-	MOVQ       40(SP)(R12*1), BP
-	VMOVUPS    (R14)(R13*8), Z16
-	VPMINSW    (R15)(R13*8), Z16, Z16
-	VPMINSW    (BP)(R13*8), Z16, Z16
-	VPUNPCKLWD Z16, Z15, Z17
-	VPMADDWD   (R11)(R12*2), Z17, Z17
-	VPADDD     Z17, Z11, Z11
-	VPUNPCKHWD Z16, Z15, Z15
-	VPMADDWD   64(R11)(R12*2), Z15, Z15
-	VPADDD     Z15, Z13, Z13
+skipPair6:
+	CMPQ       R9, $0x00000300
+	JLE        skipPair5
+	MOVQ       240(SP), R14
+	MOVWQZX    (R14)(R12*2), R14
+	MOVQ       248(SP), R15
+	VMOVUPS    (R15)(R14*8), Z13
+	VPMINSW    (BX)(R14*8), Z13, Z13
+	MOVQ       264(SP), R14
+	MOVWQZX    (R14)(R12*2), R14
+	MOVQ       272(SP), R15
+	VMOVUPS    (R15)(R14*8), Z14
+	VPMINSW    (BX)(R14*8), Z14, Z14
+	VPUNPCKLWD Z14, Z13, Z15
+	VPMADDWD   640(R13), Z15, Z15
+	VPADDD     Z15, Z11, Z11
+	VPUNPCKHWD Z14, Z13, Z13
+	VPMADDWD   704(R13), Z13, Z13
+	VPADDD     Z13, Z12, Z12
 
-nextPair:
-	SUBQ      $0x40, R12
-	CMPQ      R12, $0x000000c0
-	JGE       pair
-	MOVQ      16(SP), R12
-	MOVQ      24(SP), R13
-	VMOVUPS   (R12)(DI*8), Z15
-	VPMINSW   (R13)(DI*8), Z15, Z15
-	VPMINSW   Z0, Z15, K1, Z15
-	MOVQ      48(SP), R12
-	MOVQ      56(SP), R13
-	VMOVUPS   (R12)(DI*8), Z16
-	VPMINSW   (R13)(DI*8), Z16, Z16
-	VPMINSW   Z0, Z16, K2, Z16
-	VMOVAPS   Z1, Z17
-	VPERMI2W  Z16, Z15, Z17
-	VPMADDWD  Z2, Z17, Z17
-	VMOVAPS   Z3, Z18
-	VPERMI2W  Z16, Z15, Z18
-	VPMADDWD  Z4, Z18, Z18
-	MOVQ      80(SP), R12
-	MOVQ      88(SP), R13
-	VMOVUPS   (R12)(DI*8), Z15
-	VPMINSW   (R13)(DI*8), Z15, Z15
-	VPMINSW   Z0, Z15, K3, Z15
-	MOVQ      112(SP), R12
-	MOVQ      120(SP), R13
-	VMOVUPS   (R12)(DI*8), Z16
-	VPMINSW   (R13)(DI*8), Z16, Z16
-	VPMINSW   Z0, Z16, K4, Z16
-	VMOVAPS   Z5, Z19
-	VPERMI2W  Z16, Z15, Z19
-	VPMADDWD  Z6, Z19, Z19
-	VMOVAPS   Z7, Z20
-	VPERMI2W  Z16, Z15, Z20
-	VPMADDWD  Z8, Z20, Z20
-	MOVQ      144(SP), R12
-	MOVQ      152(SP), R13
-	VMOVUPS   (R12)(DI*8), Z15
-	VPMINSW   (R13)(DI*8), Z15, Z15
-	VPMINSW   Z0, Z15, K5, Z15
-	MOVQ      176(SP), R12
-	MOVQ      184(SP), R13
-	VMOVUPS   (R12)(DI*8), Z16
-	VPMINSW   (R13)(DI*8), Z16, Z16
-	VPMINSW   Z0, Z16, K6, Z16
-	VMOVAPS   Z9, Z0
-	VPERMI2W  Z16, Z15, Z0
-	VPMADDWD  256(R11), Z0, Z0
-	VMOVAPS   Z10, Z21
-	VPERMI2W  Z16, Z15, Z21
-	VPMADDWD  320(R11), Z21, Z21
-	VPADDD    Z17, Z11, Z11
-	VPADDD    Z19, Z0, Z0
-	VPADDD    Z0, Z11, Z11
-	VPADDD    Z18, Z13, Z13
-	VPADDD    Z20, Z21, Z21
-	VPADDD    Z21, Z13, Z13
+skipPair5:
+	CMPQ       R9, $0x00000280
+	JLE        skipPair4
+	MOVQ       192(SP), R14
+	MOVWQZX    (R14)(R12*2), R14
+	MOVQ       200(SP), R15
+	VMOVUPS    (R15)(R14*8), Z13
+	VPMINSW    (BX)(R14*8), Z13, Z13
+	MOVQ       216(SP), R14
+	MOVWQZX    (R14)(R12*2), R14
+	MOVQ       224(SP), R15
+	VMOVUPS    (R15)(R14*8), Z14
+	VPMINSW    (BX)(R14*8), Z14, Z14
+	VPUNPCKLWD Z14, Z13, Z15
+	VPMADDWD   512(R13), Z15, Z15
+	VPADDD     Z15, Z11, Z11
+	VPUNPCKHWD Z14, Z13, Z13
+	VPMADDWD   576(R13), Z13, Z13
+	VPADDD     Z13, Z12, Z12
+
+skipPair4:
+	CMPQ       R9, $0x00000200
+	JLE        skipPair3
+	MOVQ       144(SP), R14
+	MOVWQZX    (R14)(R12*2), R14
+	MOVQ       152(SP), R15
+	VMOVUPS    (R15)(R14*8), Z13
+	VPMINSW    (BX)(R14*8), Z13, Z13
+	MOVQ       168(SP), R14
+	MOVWQZX    (R14)(R12*2), R14
+	MOVQ       176(SP), R15
+	VMOVUPS    (R15)(R14*8), Z14
+	VPMINSW    (BX)(R14*8), Z14, Z14
+	VPUNPCKLWD Z14, Z13, Z15
+	VPMADDWD   384(R13), Z15, Z15
+	VPADDD     Z15, Z11, Z11
+	VPUNPCKHWD Z14, Z13, Z13
+	VPMADDWD   448(R13), Z13, Z13
+	VPADDD     Z13, Z12, Z12
+
+skipPair3:
+	MOVQ      8(SP), R14
+	VMOVUPS   (R14)(R8*8), Z13
+	VPMINSW   Z10, Z13, K1, Z13
+	MOVQ      32(SP), R14
+	VMOVUPS   (R14)(R8*8), Z14
+	VPMINSW   Z10, Z14, K2, Z14
+	VMOVAPS   Z0, Z15
+	VPERMI2W  Z14, Z13, Z15
+	VPMADDWD  Z1, Z15, Z15
+	VMOVAPS   Z2, Z16
+	VPERMI2W  Z14, Z13, Z16
+	VPMADDWD  Z3, Z16, Z16
+	MOVQ      56(SP), R14
+	VMOVUPS   (R14)(R8*8), Z13
+	VPMINSW   Z10, Z13, K3, Z13
+	MOVQ      80(SP), R14
+	VMOVUPS   (R14)(R8*8), Z14
+	VPMINSW   Z10, Z14, K4, Z14
+	VMOVAPS   Z4, Z17
+	VPERMI2W  Z14, Z13, Z17
+	VPMADDWD  Z5, Z17, Z17
+	VMOVAPS   Z6, Z18
+	VPERMI2W  Z14, Z13, Z18
+	VPMADDWD  Z7, Z18, Z18
+	MOVQ      104(SP), R14
+	VMOVUPS   (R14)(R8*8), Z13
+	VPMINSW   Z10, Z13, K5, Z13
+	MOVQ      128(SP), R14
+	VMOVUPS   (R14)(R8*8), Z14
+	VPMINSW   Z10, Z14, K6, Z14
+	VMOVAPS   Z8, Z10
+	VPERMI2W  Z14, Z13, Z10
+	VPMADDWD  256(R13), Z10, Z10
+	VMOVAPS   Z9, Z19
+	VPERMI2W  Z14, Z13, Z19
+	VPMADDWD  320(R13), Z19, Z19
+	VPADDD    Z15, Z11, Z11
+	VPADDD    Z17, Z10, Z10
+	VPADDD    Z10, Z11, Z11
+	VPADDD    Z16, Z12, Z12
+	VPADDD    Z18, Z19, Z19
+	VPADDD    Z19, Z12, Z12
 	VCVTDQ2PS Z11, Z11
-	VMULPS    Z12, Z11, Z11
+	VMULPS    -128(R13)(R9*1), Z11, Z11
 	VCVTPS2DQ Z11, Z11
-	VCVTDQ2PS Z13, Z13
-	VMULPS    Z14, Z13, Z13
-	VCVTPS2DQ Z13, Z13
-	ADDQ      $0x08, DI
-	MOVW      DI, (AX)(R10*2)
-	VPACKSSDW Z13, Z11, Z0
-	VMOVUPS   Z0, (CX)(DI*8)
-	BLSRQ     SI, SI
-	JNZ       member
+	VCVTDQ2PS Z12, Z12
+	VMULPS    -64(R13)(R9*1), Z12, Z12
+	VCVTPS2DQ Z12, Z12
+	ADDQ      $0x08, R8
+	MOVW      R8, (AX)(R12*2)
+	VPACKSSDW Z12, Z11, Z10
+	VMOVUPS   Z10, (CX)(R8*8)
+	BLSRQ     DI, DI
+	JNZ       vectorMember
 
-nextWord:
-	INCQ R8
-	CMPQ R8, setWords+56(FP)
-	JGE  members
-	MOVQ (BX)(R8*8), SI
-	ADDQ $0x40, R9
-	JMP  word
+vectorNextWord:
+	INCQ R10
+	CMPQ R10, setWords+64(FP)
+	JGE  vectorMembers
+	MOVQ (SI)(R10*8), DI
+	ADDQ $0x40, R11
+	JMP  vectorWord
 
-members:
+vectorMembers:
 	VZEROUPPER
 	RET
 
-// func handOverAVX512(space *int16, positions *uint16, sets *uint64, setWords int, handovers *uint32, n int)
-// Requires: AVX, AVX512BW, AVX512F, BMI
-TEXT ·handOverAVX512(SB), NOSPLIT, $0-48
+// func handOverAVX512(space *int16, positions *uint16, sets *uint64, setWords int, handovers *uint32, n int, stop int)
+// Requires: AVX, AVX512BW, AVX512F, BMI, MMX+
+TEXT ·handOverAVX512(SB), NOSPLIT, $0-56
 	MOVQ positions+8(FP), AX
 	MOVQ handovers+32(FP), CX
 	MOVQ n+40(FP), DX
-
-handover:
 	MOVQ space+0(FP), BX
-	MOVL (CX), SI
+	MOVL stop+48(FP), SI
 	SHLQ $0x06, SI
 	ADDQ BX, SI
-	MOVL 8(CX), DI
-	SHLQ $0x06, DI
-	ADDQ BX, DI
-	MOVL 12(CX), R8
-	SHLQ $0x06, R8
-	ADDQ BX, R8
-	MOVL 16(CX), R9
-	SHLQ $0x06, R9
-	ADDQ BX, R9
-	MOVQ sets+16(FP), BX
-	MOVL 4(CX), R10
-	SHLQ $0x03, R10
-	ADDQ BX, R10
-	MOVQ (R10), BX
-	XORL R11, R11
-	XORL R12, R12
 
-word:
+handover:
+	MOVQ       space+0(FP), BX
+	MOVL       (CX), DI
+	SHLQ       $0x06, DI
+	ADDQ       BX, DI
+	MOVL       8(CX), R8
+	SHLQ       $0x06, R8
+	ADDQ       BX, R8
+	MOVQ       sets+16(FP), BX
+	MOVL       4(CX), R9
+	SHLQ       $0x03, R9
+	ADDQ       BX, R9
+	MOVQ       (R9), BX
+	PREFETCHT0 -128(R9)
+	CMPL       12(CX), $0x00
+	JNE        stream
+	XORL       R10, R10
+	XORL       R11, R11
+
+cachedWord:
 	TESTQ BX, BX
-	JZ    nextWord
+	JZ    cachedNextWord
 
-member:
-	TZCNTQ  BX, R13
-	ADDQ    R12, R13
-	MOVWQZX (AX)(R13*2), R13
-	VMOVUPS (DI)(R13*8), Z0
-	VPMINSW (R8)(R13*8), Z0, Z0
-	VPMINSW (R9)(R13*8), Z0, Z0
-	VMOVUPS Z0, (SI)
-	ADDQ    $0x40, SI
+cachedMember:
+	TZCNTQ  BX, R12
+	ADDQ    R11, R12
+	MOVWQZX (AX)(R12*2), R12
+	VMOVUPS (SI)(R12*8), Z0
+	VPMINSW (R8)(R12*8), Z0, Z0
+	VMOVAPS Z0, (DI)
+	ADDQ    $0x40, DI
 	BLSRQ   BX, BX
-	JNZ     member
+	JNZ     cachedMember
 
-nextWord:
-	INCQ R11
-	CMPQ R11, setWords+24(FP)
-	JGE  members
-	MOVQ (R10)(R11*8), BX
-	ADDQ $0x40, R12
-	JMP  word
+cachedNextWord:
+	INCQ R10
+	CMPQ R10, setWords+24(FP)
+	JGE  cachedMembers
+	MOVQ (R9)(R10*8), BX
+	ADDQ $0x40, R11
+	JMP  cachedWord
 
-members:
-	ADDQ $0x14, CX
+cachedMembers:
+	JMP next
+
+stream:
+	XORL R10, R10
+	XORL R11, R11
+
+streamedWord:
+	TESTQ BX, BX
+	JZ    streamedNextWord
+
+streamedMember:
+	TZCNTQ   BX, R12
+	ADDQ     R11, R12
+	MOVWQZX  (AX)(R12*2), R12
+	VMOVUPS  (SI)(R12*8), Z0
+	VPMINSW  (R8)(R12*8), Z0, Z0
+	VMOVNTDQ Z0, (DI)
+	ADDQ     $0x40, DI
+	BLSRQ    BX, BX
+	JNZ      streamedMember
+
+streamedNextWord:
+	INCQ R10
+	CMPQ R10, setWords+24(FP)
+	JGE  streamedMembers
+	MOVQ (R9)(R10*8), BX
+	ADDQ $0x40, R11
+	JMP  streamedWord
+
+streamedMembers:
+next:
+	ADDQ $0x10, CX
 	DECQ DX
 	JNZ  handover
 	VZEROUPPER

@@ -4,28 +4,30 @@ import "github.com/golfgym/golfgym/internal/cpu"
 
 var byLevel = map[cpu.Level]*kernels{
 	cpu.Plain:  plainKernels,
-	cpu.AVX2:   assembled(reachAVX2, lowerAVX2, drawAVX2, handOverAVX2, visitAVX2),
-	cpu.AVX512: assembled(reachAVX512, lowerAVX512, drawAVX512, handOverAVX512, visitAVX512),
+	cpu.AVX2:   assembled(reachAVX2, mergeAVX2, drawAVX2, handOverAVX2, visitAVX2),
+	cpu.AVX512: assembled(reachAVX512, mergeAVX512, drawAVX512, handOverAVX512, visitAVX512),
 }
 
 func assembled(
 	reach func(space, room *uint32, words int, sources *uint32, nSources int, steps *uint32, nSteps int, set *uint64) (int, uint32),
-	lower func(to, from *int16, size int),
-	draw func(space, weights *int16, positions *uint16, nPositions int, terms *uint32, pairs int, set *uint64, setWords int, end int16),
-	handOver func(space *int16, positions *uint16, sets *uint64, setWords int, handovers *uint32, n int),
+	mergeAll func(space *int16, merges *uint32, n, size int),
+	draw func(space, weights *int16, positions *uint16, nPositions int, header, terms *uint32, pairs int, set *uint64, setWords int, end int16),
+	handOver func(space *int16, positions *uint16, sets *uint64, setWords int, handovers *uint32, n, stop int),
 	visitNode func(masks, stands *uint64, node *uint32, wastes *uint32) int,
 ) *kernels {
 	return &kernels{
 		reach: func(space, room []uint32, words int, sources []uint32, steps []step, set []uint64) (int, uint32) {
 			return reach(&space[0], &room[0], words, &sources[0], len(sources), &steps[:1][0].to, len(steps), &set[0])
 		},
-		lower: func(to, from []vector) { lower(&to[0][0], &from[0][0], len(to)) },
+		merge: func(space []vector, merges []merge, size int) {
+			mergeAll(&space[0][0], &merges[0].to, len(merges), size)
+		},
 		draw: func(j *job, set []uint64, end int16) {
 			half := len(j.positions) / 2
-			draw(&j.space[0][0], &j.weights[0][0], &j.positions[half], half, &j.terms[0].back, j.pairs, &set[0], len(set), end)
+			draw(&j.space[0][0], &j.layout.weights[0][0], &j.positions[half], half, &j.header.stop, &j.terms[0].back, j.layout.pairs, &set[0], len(set), end)
 		},
 		handOver: func(j *job, sets []uint64, setWords int, handovers []handover) {
-			handOver(&j.space[0][0], &j.positions[len(j.positions)/2], &sets[0], setWords, &handovers[0].to, len(handovers))
+			handOver(&j.space[0][0], &j.positions[len(j.positions)/2], &sets[0], setWords, &handovers[0].to, len(handovers), int(j.header.stop))
 		},
 		visit: func(s *sweeper, v *visit) int {
 			return visitNode(&s.space[0][0], &s.stands[v.stands][0], &v.first, &s.wastes[0])

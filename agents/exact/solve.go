@@ -91,9 +91,9 @@ func (p *Pool) solve(ctx context.Context, q *query, opts Options) (golf.Values, 
 	// The full stock is in the last vector, so only the tableaus of the first run have that one.
 	index, lane, _ := pl.place(&q.view)
 	first := make(map[uint32]int16, len(q.passed))
-	err := pl.sweep(ctx, l.scratch, q.objective, opts.Progress, func(id int, values []vector) {
+	err := newSweep(pl, l.scratch).run(ctx, q.objective, opts.Progress, func(n *node, values []vector) {
 		if len(values) == index+1 {
-			first[pl.nodes[id].heights] = values[index][lane]
+			first[n.heights] = values[index][lane]
 		}
 	})
 	return q.values(func(end *golf.View) int16 { return first[end.Heights()] }), err
@@ -103,8 +103,8 @@ func (p *Pool) solve(ctx context.Context, q *query, opts Options) (golf.Values, 
 func (p *Pool) tabulate(ctx context.Context, q *query, pl *plan, l *lease, block *arena.Block, opts Options) (golf.Values, error) {
 	t := &table{plan: pl, objective: q.objective, columns: q.columns, blocks: []*arena.Block{l.plan, block},
 		values: arena.Carve[vector](&arena.Carver{Block: block}, pl.total)}
-	err := pl.sweep(ctx, l.scratch, q.objective, opts.Progress, func(id int, values []vector) {
-		copy(t.values[pl.nodes[id].start:], values)
+	err := newSweep(pl, l.scratch).run(ctx, q.objective, opts.Progress, func(n *node, values []vector) {
+		copy(t.values[n.start:], values)
 	})
 	if err != nil {
 		p.budget.Give(block)

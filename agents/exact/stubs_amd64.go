@@ -6,13 +6,13 @@ package exact
 func reachAVX2(space *uint32, room *uint32, words int, sources *uint32, nSources int, steps *uint32, nSteps int, set *uint64) (size int, made uint32)
 
 //go:noescape
-func lowerAVX2(to *int16, from *int16, size int)
+func mergeAVX2(space *int16, merges *uint32, n int, size int)
 
 //go:noescape
-func drawAVX2(space *int16, weights *int16, positions *uint16, nPositions int, terms *uint32, pairs int, set *uint64, setWords int, end int16)
+func drawAVX2(space *int16, weights *int16, positions *uint16, nPositions int, header *uint32, terms *uint32, pairs int, set *uint64, setWords int, end int16)
 
 //go:noescape
-func handOverAVX2(space *int16, positions *uint16, sets *uint64, setWords int, handovers *uint32, n int)
+func handOverAVX2(space *int16, positions *uint16, sets *uint64, setWords int, handovers *uint32, n int, stop int)
 
 //go:noescape
 func visitAVX2(space *uint64, stands *uint64, node *uint32, wastes *uint32) (first int)
@@ -21,13 +21,13 @@ func visitAVX2(space *uint64, stands *uint64, node *uint32, wastes *uint32) (fir
 func reachAVX512(space *uint32, room *uint32, words int, sources *uint32, nSources int, steps *uint32, nSteps int, set *uint64) (size int, made uint32)
 
 //go:noescape
-func lowerAVX512(to *int16, from *int16, size int)
+func mergeAVX512(space *int16, merges *uint32, n int, size int)
 
 //go:noescape
-func drawAVX512(space *int16, weights *int16, positions *uint16, nPositions int, terms *uint32, pairs int, set *uint64, setWords int, end int16)
+func drawAVX512(space *int16, weights *int16, positions *uint16, nPositions int, header *uint32, terms *uint32, pairs int, set *uint64, setWords int, end int16)
 
 //go:noescape
-func handOverAVX512(space *int16, positions *uint16, sets *uint64, setWords int, handovers *uint32, n int)
+func handOverAVX512(space *int16, positions *uint16, sets *uint64, setWords int, handovers *uint32, n int, stop int)
 
 //go:noescape
 func visitAVX512(space *uint64, stands *uint64, node *uint32, wastes *uint32) (first int)

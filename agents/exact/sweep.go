@@ -8,13 +8,20 @@ import (
 	"github.com/golfgym/golfgym/internal/arena"
 )
 
-// checkEvery is how many tableaus pass between two looks at the context.
-const checkEvery = 1024
+const (
+	// checkEvery is how many tableaus pass between two looks at the context.
+	checkEvery = 1024
+	// streamFrom is the size of a queue, in vectors, whose values leave the caches before they are read.
+	streamFrom = 16 << 20 / vectorBytes
+	// maxMerges bounds the merges of one tableau: no more ranks than columns follow two exposed cards.
+	maxMerges = golf.Columns
+)
 
 // valueRings lays out the scratch vectors of sweep: one of padding for shifted reads, the current
-// tableau's values, as many of noPlay, and for each column a queue of the values after its play.
+// tableau's values, as many of noPlay, the merged plays, and for each column a queue of the values
+// after its play.
 func (p *plan) valueRings() (rings [golf.Columns]ring, vectors int64) {
-	vectors = int64(1 + 2*p.vectors)
+	vectors = int64(ownValues + (2+maxMerges)*p.vectors)
 	for c := range rings {
 		first := uint32(vectors)
 		// A ring wastes less than one node at its end.
@@ -32,78 +39,124 @@ func (p *plan) sweepBytes() int64 {
 // positionCount is the length of a job's positions, with room for a term to look before the start.
 func (p *plan) positionCount() int64 { return int64(p.words+lanes) &^ (lanes - 1) * 2 }
 
-// sweep computes the value of every state of the plan, from the emptiest tableau to the root, and
-// hands each node's to visit. A node has only the vectors of its set, in order.
-func (p *plan) sweep(ctx context.Context, scratch *arena.Block, o golf.Objective, progress func(float64), visit func(id int, values []vector)) error {
-	writers, length := p.valueRings()
-	readers, c := writers, &arena.Carver{Block: scratch}
-	j := &job{lattice: &p.lattice, space: arena.Carve[vector](c, length), positions: arena.Carve[uint16](c, p.positionCount())}
-	clear(j.positions)
-	own, nothing := uint32(ownValues), uint32(ownValues+p.vectors)
+// A sweep computes the value of every state of a plan, from the emptiest tableau to the root. A
+// tableau needs only the values of its own plays, which wait for it in one queue for each column.
+type sweep struct {
+	*plan
+	job
+	readers, writers [golf.Columns]ring
+	nothing          uint32 // where the vectors of noPlay start
+	stocked          uint16 // the ranks of the root's stock
+	// best has, for each waste, the values of its best play. They are ownValues if it has none.
+	best      [16]uint32
+	merges    [2 * golf.Columns]merge
+	handovers [golf.Columns]handover
+}
+
+var noneBest = func() (best [16]uint32) {
+	for r := range best {
+		best[r] = ownValues
+	}
+	return best
+}()
+
+func newSweep(p *plan, scratch *arena.Block) *sweep {
+	rings, length := p.valueRings()
+	c := &arena.Carver{Block: scratch}
+	s := &sweep{plan: p, readers: rings, writers: rings, nothing: uint32(ownValues + p.vectors),
+		job: job{layout: &p.lattice, space: arena.Carve[vector](c, length), positions: arena.Carve[uint16](c, p.positionCount())}}
+	clear(s.positions)
 	for lane := range lanes {
-		j.space[nothing][lane] = noPlay
+		s.space[s.nothing][lane] = noPlay
 	}
 	for i := range uint32(p.vectors) {
-		j.space[nothing+i] = j.space[nothing]
-	}
-	var none [16]uint32
-	for r := range none {
-		none[r] = nothing
+		s.space[s.nothing+i] = s.space[s.nothing]
 	}
 	for i, d := range p.digits {
-		j.terms[i].back, j.terms[i].shift = uint32(d.back), uint32(d.shift)
+		s.terms[i].back, s.terms[i].shift = uint32(d.back), uint32(d.shift)
+		s.stocked |= 1 << d.rank
 	}
-	mustPlay := p.root.Rules().Has(golf.MustPlay)
-	// played has, by rank, the values of playing a card of that rank. choices gives the values that
-	// a player chooses from on a waste.
-	var played [16]uint32
-	choices := func(waste golf.Rank) operands {
-		f := &p.followers[waste&15]
-		from := operands{own, played[f[0]&15], played[f[1]&15]}
-		if mustPlay && (from[1] != nothing || from[2] != nothing) {
-			from[0] = nothing
-		}
-		return from
+	s.header.stop, s.header.nothing = ownValues, s.nothing
+	if p.root.Rules().Has(golf.MustPlay) {
+		s.header.stop = s.nothing
 	}
-	var handovers [golf.Columns]handover
-	for id := len(p.nodes) - 1; id >= 0; id-- {
-		n := &p.nodes[id]
+	return s
+}
+
+// run hands each node's values to visit. A node has only the vectors of its set, in order.
+func (s *sweep) run(ctx context.Context, o golf.Objective, progress func(float64), visit func(n *node, values []vector)) error {
+	for id := len(s.nodes) - 1; id >= 0; id-- {
+		n := &s.nodes[id]
 		if id%checkEvery == checkEvery-1 {
 			if ctx.Err() != nil {
 				return ctx.Err()
 			}
 			if progress != nil {
-				progress(1 - float64(n.start)/float64(p.total))
+				progress(1 - float64(n.start)/float64(s.total))
 			}
 		}
-		size := uint32(n.size)
-		played = none
-		for out := n.out; out != 0; out &= out - 1 {
-			c := bits.TrailingZeros8(out)
-			at, r := readers[c].take(size), p.cards[c][n.height(c)]&15
-			if played[r] != nothing {
-				p.kernels.lower(j.space[at:][:size], j.space[played[r]:][:size])
-			}
-			played[r] = at
+		s.choosePlays(n)
+		for i := range s.terms[:2*s.pairs] {
+			s.terms[i].play = s.best[s.digits[i].rank&15]
 		}
-		for i := range 2 * p.pairs {
-			j.terms[i].from = choices(p.digits[i].rank)
-		}
-		count := 0
-		for in := n.in; in != 0; in &= in - 1 {
-			c := bits.TrailingZeros8(in)
-			parent := p.slots[int(n.index)+p.strides[c]]
-			handovers[count] = handover{writers[c].take(uint32(p.nodes[parent].size)), parent * uint32(p.setWords),
-				choices(p.cards[c][(n.height(c)+1)&7])}
-			count++
-		}
-		p.kernels.draw(j, p.set(id), final(o, cardsIn(n.heights)))
-		if count > 0 {
-			p.kernels.handOver(j, p.sets, p.setWords, handovers[:count])
-		}
-		visit(id, j.space[own:][:size])
+		s.kernels.draw(&s.job, s.set(id), final(o, cardsIn(n.heights)))
+		s.handOver(n)
+		visit(n, s.space[ownValues:][:n.size])
 	}
 	return nil
+}
+
+// choosePlays takes the values of a node's plays from the queues, and sets best.
+func (s *sweep) choosePlays(n *node) {
+	var played [16]uint32 // by the rank of the card
+	size, count, ranks := uint32(n.size), 0, uint16(0)
+	for out := n.out; out != 0; out &= out - 1 {
+		c := bits.TrailingZeros8(out)
+		at, r := s.readers[c].take(size), s.cards[c][n.height(c)]&15
+		s.merges[count] = merge{at, at, played[r]}
+		count += int(ranks >> r & 1)
+		played[r], ranks = at, ranks|1<<r
+	}
+	r := &s.readers
+	s.header.ahead = [...]uint32{r[6].next, r[5].next, r[4].next}
+	s.best = noneBest
+	var once, twice uint16 // the wastes on which at least one and two ranks play
+	for ; ranks != 0; ranks &= ranks - 1 {
+		r := bits.TrailingZeros16(ranks) & 15
+		a, b := s.leaders[r][0]&15, s.leaders[r][1]&15
+		s.best[a], s.best[b] = played[r], played[r]
+		once, twice = once|1<<a|1<<b, twice|once&(1<<a|1<<b)
+	}
+	s.best[golf.NoRank] = ownValues
+	wastes := s.stocked
+	for in := n.in; in != 0; in &= in - 1 {
+		c := bits.TrailingZeros8(in)
+		wastes |= 1 << s.cards[c][(n.height(c)+1)&7]
+	}
+	to := s.nothing + uint32(s.vectors)
+	for twice &= wastes &^ (1 << golf.NoRank); twice != 0; twice &= twice - 1 {
+		w := bits.TrailingZeros16(twice) & 15
+		s.merges[count] = merge{to, played[s.followers[w][0]&15], played[s.followers[w][1]&15]}
+		s.best[w], to, count = to, to+size, count+1
+	}
+	if count > 0 {
+		s.kernels.merge(s.space, s.merges[:count], int(size))
+	}
+}
+
+// handOver queues, for each tableau whose play leads to the node, the values of that play.
+func (s *sweep) handOver(n *node) {
+	count := 0
+	for in := n.in; in != 0; in &= in - 1 {
+		c := bits.TrailingZeros8(in)
+		parent := s.slots[int(n.index)+s.strides[c]]
+		s.handovers[count] = handover{to: s.writers[c].take(uint32(s.nodes[parent].size)), set: parent * uint32(s.setWords),
+			play: s.best[s.cards[c][(n.height(c)+1)&7]&15], stream: uint32(s.peaks[c] / streamFrom)}
+		count++
+	}
+	if count > 0 {
+		s.kernels.handOver(&s.job, s.sets, s.setWords, s.handovers[:count])
+	}
 }
 
 func cardsIn(heights uint32) int {

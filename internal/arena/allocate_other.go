@@ -8,12 +8,15 @@ import "runtime"
 // gone, and a new block is about to take its place.
 const collectFrom = 16 << 20
 
-func allocate(size int64) (*Block, error) {
-	block := &Block{data: Aligned[byte](int(size))}
-	block.free = func() {
-		if block.data = nil; size >= collectFrom {
-			runtime.GC()
-		}
+func (b *Block) grow(size int64) error {
+	b.free()
+	b.data = Aligned[byte](int(size))
+	return nil
+}
+
+func (b *Block) free() {
+	size := b.Len()
+	if b.data = nil; size >= collectFrom {
+		runtime.GC()
 	}
-	return block, nil
 }

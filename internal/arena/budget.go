@@ -5,14 +5,15 @@ package arena
 import (
 	"context"
 	"math/bits"
+	"runtime"
 	"slices"
 	"sync"
 )
 
 // A Block is memory aligned for any vector. Its contents are arbitrary when it is lent.
 type Block struct {
-	data []byte
-	free func()
+	data    []byte
+	cleanup runtime.Cleanup // of memory that the collector does not own
 }
 
 // Len returns the block's size in bytes, and 0 for a nil block.
@@ -138,9 +139,10 @@ func (b *Budget) find(r Request, most int64) (*Block, error) {
 			return b.remove(i), nil
 		}
 	}
-	// The new block replaces the next smaller one, which keeps the spares few.
+	// The new block grows from the next smaller one, which keeps the spares few.
+	block := &Block{}
 	if i > 0 {
-		b.remove(i - 1).free()
+		block = b.remove(i - 1)
 	}
 	// Rounding up lets the block serve the next request of about this size.
 	step := int64(1) << max(16, bits.Len64(uint64(r.Size))-4)
@@ -148,7 +150,7 @@ func (b *Budget) find(r Request, most int64) (*Block, error) {
 	for b.lent+b.idle+size > b.limit {
 		b.remove(len(b.spares) - 1).free()
 	}
-	return allocate(size)
+	return block, block.grow(size)
 }
 
 func (b *Budget) firstSpare(size int64) int {

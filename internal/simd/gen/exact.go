@@ -11,7 +11,7 @@ import (
 func init() {
 	families["exact"] = func(w width) {
 		reachSets(w)
-		lowerValues(w)
+		mergeValues(w)
 		drawValues(w)
 		handOverValues(w)
 		visitCubes(w)
@@ -20,7 +20,7 @@ func init() {
 
 const (
 	valueBytes = 64 // of a vector of values, which AVX2 handles in halves
-	termBytes  = 20
+	termBytes  = 12
 	nearPairs  = 3
 )
 
@@ -182,44 +182,48 @@ func unite(w width, space, words reg.Register) {
 	Store(size, Return("size"))
 }
 
-func lowerValues(w width) {
-	TEXT("lower"+w.name, NOSPLIT, "func(to, from *int16, size int)")
+func mergeValues(w width) {
+	TEXT("merge"+w.name, NOSPLIT, "func(space *int16, merges *uint32, n, size int)")
 	Pragma("noescape")
-	to, from, size, i := intArg("to"), intArg("from"), intArg("size"), cleared()
-	SHLQ(U8(6), size)
+	space, m, n, size := intArg("space"), Mem{Base: intArg("merges")}, intArg("n"), intArg("size")
+	SHLQ(U8(3), size)
+	Label("merge")
+	to, a, b, i := element(space, m, 0, 6), element(space, m, 1, 6), element(space, m, 2, 6), cleared()
 	Label("vector")
-	v := w.vec()
-	VMOVUPS(Mem{Base: to, Index: i, Scale: 1}, v)
-	VPMINSW(Mem{Base: from, Index: i, Scale: 1}, v, v)
-	VMOVUPS(v, Mem{Base: to, Index: i, Scale: 1})
-	ADDQ(U8(w.bytes), i)
+	for offset := 0; offset < valueBytes; offset += w.bytes {
+		VMOVUPS(least(w, i, offset, a, b), Mem{Base: to, Index: i, Scale: 8, Disp: offset})
+	}
+	ADDQ(U8(valueBytes/8), i)
 	CMPQ(i, size)
 	JL(LabelRef("vector"))
+	ADDQ(U8(12), m.Base)
+	DECQ(n)
+	JNZ(LabelRef("merge"))
 	VZEROUPPER()
 	RET()
 }
 
 // eachMember runs body with each member of a bit set, in order. rest starts as the set's first word.
-func eachMember(set, rest reg.Register, words Mem, body func(member reg.Register)) {
+func eachMember(name string, set, rest reg.Register, words Mem, body func(member reg.Register)) {
 	word, base := cleared(), cleared()
-	Label("word")
+	Label(name + "Word")
 	TESTQ(rest, rest)
-	JZ(LabelRef("nextWord"))
-	Label("member")
+	JZ(LabelRef(name + "NextWord"))
+	Label(name + "Member")
 	member := GP64()
 	TZCNTQ(rest, member)
 	ADDQ(base, member)
 	body(member)
 	BLSRQ(rest, rest)
-	JNZ(LabelRef("member"))
-	Label("nextWord")
+	JNZ(LabelRef(name + "Member"))
+	Label(name + "NextWord")
 	INCQ(word)
 	CMPQ(word, words)
-	JGE(LabelRef("members"))
+	JGE(LabelRef(name + "Members"))
 	MOVQ(Mem{Base: set, Index: word, Scale: 8}, rest)
 	ADDQ(U8(64), base)
-	JMP(LabelRef("word"))
-	Label("members")
+	JMP(LabelRef(name + "Word"))
+	Label(name + "Members")
 }
 
 // least returns the least of the vectors that start at some addresses, at a position and offset.
@@ -233,22 +237,33 @@ func least(w width, position reg.Register, offset int, starts ...reg.Register) r
 }
 
 func handOverValues(w width) {
-	TEXT("handOver"+w.name, NOSPLIT, "func(space *int16, positions *uint16, sets *uint64, setWords int, handovers *uint32, n int)")
+	TEXT("handOver"+w.name, NOSPLIT, "func(space *int16, positions *uint16, sets *uint64, setWords int, handovers *uint32, n, stop int)")
 	Pragma("noescape")
 	positions, h, n := intArg("positions"), Mem{Base: intArg("handovers")}, intArg("n")
+	stop := element(intArg("space"), param("stop"), 0, 6)
 	Label("handover")
 	space := intArg("space")
-	to, x, y, z := element(space, h, 0, 6), element(space, h, 2, 6), element(space, h, 3, 6), element(space, h, 4, 6)
+	to, play := element(space, h, 0, 6), element(space, h, 2, 6)
 	set, rest := element(intArg("sets"), h, 1, 3), GP64()
 	MOVQ(Mem{Base: set}, rest)
-	eachMember(set, rest, param("setWords"), func(index reg.Register) {
-		MOVWQZX(Mem{Base: positions, Index: index, Scale: 2}, index)
-		for offset := 0; offset < valueBytes; offset += w.bytes {
-			VMOVUPS(least(w, index, offset, x, y, z), Mem{Base: to, Disp: offset})
-		}
-		ADDQ(U8(valueBytes), to)
-	})
-	ADDQ(U8(20), h.Base)
+	PREFETCHT0(Mem{Base: set, Disp: -2 * valueBytes}) // the sets are read backwards
+	copyAll := func(name string, store func(from, to Op)) {
+		eachMember(name, set, rest, param("setWords"), func(index reg.Register) {
+			MOVWQZX(Mem{Base: positions, Index: index, Scale: 2}, index)
+			for offset := 0; offset < valueBytes; offset += w.bytes {
+				store(least(w, index, offset, stop, play), Mem{Base: to, Disp: offset})
+			}
+			ADDQ(U8(valueBytes), to)
+		})
+	}
+	CMPL(h.Offset(12), U8(0))
+	JNE(LabelRef("stream"))
+	copyAll("cached", func(from, to Op) { VMOVAPS(from, to) })
+	JMP(LabelRef("next"))
+	Label("stream")
+	copyAll("streamed", VMOVNTDQ)
+	Label("next")
+	ADDQ(U8(16), h.Base)
 	DECQ(n)
 	JNZ(LabelRef("handover"))
 	VZEROUPPER()

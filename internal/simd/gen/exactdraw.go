@@ -1,14 +1,20 @@
 package main
 
 import (
+	"fmt"
+
 	. "github.com/mmcloughlin/avo/build"   //nolint:revive,staticcheck // avo programs read as assembly
 	. "github.com/mmcloughlin/avo/operand" //nolint:revive,staticcheck // as above
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// The kernel turns each term into four words on its stack: the address of the positions that it
-// looks up, and those of its three operands.
-const resolvedBytes = 32
+// The kernel turns each term into three words on its stack: the address of the positions that it
+// looks up, that of its play and that of stop.
+const (
+	resolvedBytes = 24
+	maxPairs      = 7
+	prefetches    = 3
+)
 
 // drawValues writes the mean, over the ranks that a draw can turn up, of the best choice on each.
 //
@@ -17,11 +23,21 @@ const resolvedBytes = 32
 // and reads it from a shifted address.
 func drawValues(w width) {
 	TEXT("draw"+w.name, NOSPLIT,
-		"func(space, weights *int16, positions *uint16, nPositions int, terms *uint32, pairs int, set *uint64, setWords int, end int16)")
+		"func(space, weights *int16, positions *uint16, nPositions int, header, terms *uint32, pairs int, set *uint64, setWords int, end int16)")
 	Pragma("noescape")
-	resolved := AllocLocal(14 * resolvedBytes)
-	positions, own := intArg("positions"), intArg("space")
-	resolveTerms(w, resolved, own, positions)
+	resolved := AllocLocal(2 * maxPairs * resolvedBytes)
+	positions, own, header := intArg("positions"), intArg("space"), Mem{Base: intArg("header")}
+	stop := element(own, header, 0, 6)
+	resolveTerms(w, resolved, own, stop, positions)
+	ahead := AllocLocal(8 * prefetches)
+	for i := range prefetches {
+		MOVQ(element(own, header, 2+i, 6), ahead.Offset(8*i))
+	}
+	var near *nearTerms
+	firstFar := 0
+	if w.wide() {
+		near, firstFar = loadNearTerms(resolved, own, header), nearPairs
+	}
 	ADDQ(U8(valueBytes), own)
 
 	zero, n := w.zero(), intArg("nPositions")
@@ -34,59 +50,61 @@ func drawValues(w width) {
 	VPBROADCASTW(param("end"), previous)
 	VMOVUPS(previous, Mem{Base: own})
 	weights := intArg("weights")
-	var near *nearTerms
-	firstFar := 0
-	if w.wide() {
-		near, firstFar = loadNearTerms(weights), nearPairs
-	}
 	ADDQ(U32(2*nearPairs*valueBytes), weights)
 
 	set, rest, position := intArg("set"), GP64(), cleared()
 	MOVQ(Mem{Base: set}, rest)
 	BLSRQ(rest, rest)
-	eachMember(set, rest, param("setWords"), func(index reg.Register) {
-		// pair counts the bytes of resolved pairs, each of which has twice as many of weights.
-		row, pair := GP64(), intArg("pairs")
-		LEAQ(Mem{Base: pair, Disp: 1}, row)
+	rowBytes := intArg("pairs")
+	INCQ(rowBytes)
+	SHLQ(U8(7), rowBytes)
+	eachMember("vector", set, rest, param("setWords"), func(index reg.Register) {
+		for i := range prefetches {
+			PREFETCHT1(Mem{Base: word64(ahead, i), Index: position, Scale: 8})
+		}
+		row := GP64()
+		MOVQ(rowBytes, row)
 		IMULQ(index, row)
-		SHLQ(U8(7), row)
 		ADDQ(weights, row)
-		SHLQ(U8(6), pair)
-		var sums, inverses []reg.VecVirtual // the low and the high unpacked part of each half
+		var sums []reg.VecVirtual // the low and the high unpacked part of each half
 		part := func(i int) int { return i%2*valueBytes + i/2*w.bytes }
-		for i := range 2 * valueBytes / w.bytes {
-			sums, inverses = append(sums, w.zero()), append(inverses, w.vec())
-			VMOVUPS(Mem{Base: row, Index: pair, Scale: 2, Disp: part(i)}, inverses[i])
+		for range 2 * valueBytes / w.bytes {
+			sums = append(sums, w.zero())
 		}
 		// The pairs that look furthest back come first, since their operands are ready first.
-		JMP(LabelRef("nextPair"))
-		Label("pair")
-		var best [2][]reg.VecVirtual
-		for i := range best {
-			t := resolved.Idx(pair, 1).Offset(i * resolvedBytes)
-			at := word64(t, 0)
-			MOVWQZX(Mem{Base: at, Index: index, Scale: 2}, at)
-			x, y, z := word64(t, 2), word64(t, 3), word64(t, 1)
-			for offset := 0; offset < valueBytes; offset += w.bytes {
-				best[i] = append(best[i], least(w, at, offset, x, y, z))
+		for pair := maxPairs - 1; pair >= firstFar; pair-- {
+			skip := fmt.Sprintf("skipPair%d", pair)
+			if pair >= nearPairs {
+				CMPQ(rowBytes, U32(uint32(pair+1)*2*valueBytes))
+				JLE(LabelRef(skip))
 			}
+			var best [2][]reg.VecVirtual
+			for i := range best {
+				t := resolved.Offset((2*pair + i) * resolvedBytes)
+				at := word64(t, 0)
+				MOVWQZX(Mem{Base: at, Index: index, Scale: 2}, at)
+				play, stop := word64(t, 1), stop
+				if !w.wide() && pair < nearPairs {
+					stop = word64(t, 2)
+				}
+				for offset := 0; offset < valueBytes; offset += w.bytes {
+					best[i] = append(best[i], least(w, at, offset, play, stop))
+				}
+			}
+			for i, sum := range sums {
+				both := w.vec()
+				[]func(...Op){VPUNPCKLWD, VPUNPCKHWD}[i%2](best[1][i/2], best[0][i/2], both)
+				VPMADDWD(Mem{Base: row, Disp: 2*pair*valueBytes + part(i)}, both, both)
+				VPADDD(both, sum, sum)
+			}
+			Label(skip)
 		}
-		for i, sum := range sums {
-			both := w.vec()
-			[]func(...Op){VPUNPCKLWD, VPUNPCKHWD}[i%2](best[1][i/2], best[0][i/2], both)
-			VPMADDWD(Mem{Base: row, Index: pair, Scale: 2, Disp: part(i)}, both, both)
-			VPADDD(both, sum, sum)
-		}
-		Label("nextPair")
-		SUBQ(U8(2*resolvedBytes), pair)
-		CMPQ(pair, U32(uint32(firstFar*2*resolvedBytes)))
-		JGE(LabelRef("pair"))
 		if near != nil {
 			near.add(sums, previous, resolved, position, row)
 		}
 		for i, sum := range sums {
 			VCVTDQ2PS(sum, sum)
-			VMULPS(inverses[i], sum, sum)
+			VMULPS(Mem{Base: row, Index: rowBytes, Scale: 1, Disp: part(i) - 2*valueBytes}, sum, sum)
 			VCVTPS2DQ(sum, sum)
 		}
 		ADDQ(U8(valueBytes/8), position)
@@ -106,7 +124,7 @@ func word64(array Mem, i int) reg.GPVirtual {
 	return r
 }
 
-func resolveTerms(w width, resolved Mem, space, positions reg.Register) {
+func resolveTerms(w width, resolved Mem, space, stop, positions reg.Register) {
 	t, n, to := Mem{Base: intArg("terms")}, intArg("pairs"), Mem{Base: GP64()}
 	ADDQ(n, n)
 	LEAQ(resolved, to.Base)
@@ -115,16 +133,15 @@ func resolveTerms(w width, resolved Mem, space, positions reg.Register) {
 	NEGQ(back)
 	LEAQ(Mem{Base: positions, Index: back, Scale: 2}, back)
 	MOVQ(back, to)
-	base := space
+	play := element(space, t, 2, 6)
 	if !w.wide() {
-		shift := field(t, 1)
+		shift, shifted := field(t, 1), GP64()
 		NEGQ(shift)
-		LEAQ(Mem{Base: space, Index: shift, Scale: 2}, shift)
-		base = shift
+		LEAQ(Mem{Base: play, Index: shift, Scale: 2}, play)
+		LEAQ(Mem{Base: stop, Index: shift, Scale: 2}, shifted)
+		MOVQ(shifted, to.Offset(16))
 	}
-	for i := range 3 {
-		MOVQ(element(base, t, 2+i, 6), to.Offset(8+8*i))
-	}
+	MOVQ(play, to.Offset(8))
 	ADDQ(U8(termBytes), t.Base)
 	ADDQ(U8(resolvedBytes), to.Base)
 	DECQ(n)
@@ -138,8 +155,9 @@ type nearTerms struct {
 	mayDraw      []reg.OpmaskVirtual
 }
 
-func loadNearTerms(weights reg.Register) *nearTerms {
-	n, terms := &nearTerms{}, intArg("terms")
+func loadNearTerms(resolved Mem, space reg.Register, header Mem) *nearTerms {
+	n, terms, weights := &nearTerms{}, Mem{Base: intArg("terms")}, intArg("weights")
+	nothing := element(space, header, 1, 6)
 	for i := range 2 * nearPairs {
 		n.permutations, n.mayDraw = append(n.permutations, ZMM()), append(n.mayDraw, K())
 		VMOVUPS(Mem{Base: weights, Disp: i * valueBytes}, n.permutations[i])
@@ -147,9 +165,14 @@ func loadNearTerms(weights reg.Register) *nearTerms {
 			n.weights = append(n.weights, ZMM())
 			VMOVUPS(Mem{Base: weights, Disp: (2*nearPairs + i) * valueBytes}, n.weights[i])
 		}
-		// The tableau's own values start at 1, and the other first operand later.
-		ones := GP32()
-		CMPL(Mem{Base: terms, Disp: i*termBytes + 8}, U8(2))
+		// A term without a play names the tableau's own values, which start at 1. It reads nothing
+		// instead, and like any term when stop is those values too, takes the register.
+		play, ones := word64(resolved.Offset(i*resolvedBytes), 1), field(header, 0).As32()
+		CMPL(terms.Offset(i*termBytes+8), U8(1))
+		CMOVQEQ(nothing, play)
+		CMOVLEQ(terms.Offset(i*termBytes+8), ones)
+		MOVQ(play, resolved.Offset(i*resolvedBytes+8))
+		CMPL(ones, U8(2))
 		SBBL(ones, ones)
 		KMOVD(ones, n.mayDraw[i])
 	}
@@ -162,7 +185,7 @@ func (n *nearTerms) add(sums []reg.VecVirtual, previous reg.VecVirtual, resolved
 		var best [2]reg.VecVirtual
 		for k := range best {
 			t := resolved.Offset((i + k) * resolvedBytes)
-			best[k] = least(avx512, position, 0, word64(t, 2), word64(t, 3))
+			best[k] = least(avx512, position, 0, word64(t, 1))
 			VPMINSW(previous, best[k], n.mayDraw[i+k], best[k])
 		}
 		for k := i; k < i+2; k++ {
