@@ -1,6 +1,8 @@
 package exact
 
 import (
+	"cmp"
+	"math"
 	"slices"
 
 	"github.com/golfgym/golfgym/env/golf"
@@ -45,8 +47,10 @@ type lattice struct {
 }
 
 func newLattice(root *golf.View) lattice {
-	ranks := byInfluence(root)
-	across := laneSubset(root, ranks)
+	ranks := slices.Compact(root.AppendStock(make([]golf.Rank, 0, golf.MaxStock)))
+	influence := influences(root, ranks)
+	slices.SortStableFunc(ranks, func(a, b golf.Rank) int { return cmp.Compare(influence[a], influence[b]) })
+	across := laneSubset(root, ranks, &influence)
 	l, shift, back, skew := lattice{}, 1, 1, 0
 	near, far := 0, laneRanks
 	for i := range laneRanks {
@@ -71,42 +75,56 @@ func newLattice(root *golf.View) lattice {
 	return l
 }
 
-// byInfluence lists the stock's ranks, first those that decide least which tableaus are reached.
-// They go where a vector mixes the most multisets, which wastes the fewest lanes.
-func byInfluence(root *golf.View) []golf.Rank {
-	var weight [golf.King + 1]int
+// influences estimates, with a mean of 1 over the stock's ranks, how much a draw of each decides
+// which tableaus are reached. The least influential go where a vector mixes the most multisets,
+// which wastes the fewest lanes. The constants are fitted to that end, and change no value.
+func influences(root *golf.View, ranks []golf.Rank) (influence [golf.King + 1]float64) {
+	var demand, supply [golf.King + 1]float64 // a rank's tableau cards, and the cards that they play on
 	for c := range golf.Columns {
-		for depth := range root.Height(c) {
-			weight[root.At(c, depth)] += golf.ColumnCards - depth
+		for depth, weight := 0, 1.0; depth < root.Height(c); depth, weight = depth+1, weight*0.7 {
+			demand[root.At(c, depth)] += weight
 		}
 	}
-	weight[golf.NoRank] = 0
-	influence := func(r golf.Rank) int {
+	for r := golf.Ace; r <= golf.King; r++ {
 		lower, higher := root.Rules().Followers(r)
-		return weight[lower] + weight[higher]
+		cards := float64(root.InStock(r)) + demand[r]/2
+		supply[lower], supply[higher] = supply[lower]+cards, supply[higher]+cards
 	}
-	ranks := slices.Compact(root.AppendStock(make([]golf.Rank, 0, golf.MaxStock)))
-	slices.SortStableFunc(ranks, func(a, b golf.Rank) int { return influence(a) - influence(b) })
-	return ranks
+	sum := 1e-9
+	for _, r := range ranks {
+		lower, higher := root.Rules().Followers(r)
+		influence[r] = demand[lower]/(0.25+supply[lower]) + demand[higher]/(0.25+supply[higher])
+		sum += influence[r]
+	}
+	for _, r := range ranks {
+		influence[r] *= float64(len(ranks)) / sum
+	}
+	return influence
 }
 
-// laneSubset picks, as a bit set, the earliest ranks whose multisets fill the most lanes.
-func laneSubset(root *golf.View, ranks []golf.Rank) int {
-	var subset [lanes + 1]int // the earliest subset with that many multisets, plus one
-	subset[1] = 1
+// laneSubset picks, as a bit set, ranks whose multisets fill many lanes and have little influence.
+func laneSubset(root *golf.View, ranks []golf.Rank, influence *[golf.King + 1]float64) int {
+	var best [lanes + 1]struct { // of the subsets with that many multisets
+		ranks int
+		gain  float64
+	}
+	best[1].gain = 1
 	for i, r := range ranks {
 		radix := root.InStock(r) + 1
+		factor := math.Pow(float64(radix), 1-0.1*influence[r])
 		for n := lanes / radix; n > 0; n-- {
-			if subset[n] != 0 && subset[n*radix] == 0 {
-				subset[n*radix] = subset[n] + 1<<i
+			if to := &best[n*radix]; best[n].gain*factor > to.gain {
+				to.ranks, to.gain = best[n].ranks|1<<i, best[n].gain*factor
 			}
 		}
 	}
-	n := lanes
-	for subset[n] == 0 {
-		n--
+	top := best[1]
+	for _, b := range best {
+		if b.gain > top.gain {
+			top = b
+		}
 	}
-	return subset[n] - 1
+	return top.ranks
 }
 
 // place returns the vector and the lane of a view's stock, unless it is no part of the lattice.
