@@ -53,7 +53,7 @@ type job struct {
 	// for the others, which only lanes that nothing reaches depend on.
 	positions []uint16
 	header    jobHeader
-	terms     [maxTerms]term
+	terms     [2 * maxPairs]term
 }
 
 // kernels are the inner loops. Every level computes the same bits in every reachable lane.
@@ -64,7 +64,8 @@ type kernels struct {
 	reach func(space, room []uint32, words int, sources []uint32, steps []step, set []uint64) (size int, made uint32)
 	// merge runs merges of that many vectors each.
 	merge func(space []vector, merges []merge, size int)
-	// draw computes the current tableau's values and positions. end is its value with no stock.
+	// draw computes the current tableau's values and positions. end is its value with no stock. A
+	// mean is the exact sum times float32(1/cards), rounded to the nearest even.
 	draw func(j *job, set []uint64, end int16)
 	// handOver runs handovers, whose sets are setWords long.
 	handOver func(j *job, sets []uint64, setWords int, handovers []handover)
@@ -134,28 +135,28 @@ func drawPlain(j *job, set []uint64, end int16) {
 				continue
 			}
 			j.positions[middle+index] = uint16(k * positionScale)
-			row := j.layout.row(index)
-			var sums [lanes]int32
-			for i := range 2 * j.layout.pairs {
-				t := &j.terms[i]
-				if j.layout.digits[i].count == 0 {
-					continue
-				}
-				x, y := j.choices(t.play, j.positions[middle+index-int(t.back)])
-				weights := (*[2]vector)(row[i&^1:])
-				for lane := int(t.shift); lane < lanes; lane++ {
-					half, word := widened(lane)
-					from := (lane - int(t.shift)) & (lanes - 1)
-					sums[lane] += int32(weights[half][(word+i&1)&(lanes-1)]) * int32(min(x[from], y[from]))
-				}
-			}
-			to, inverses := &j.space[ownValues+k], (*[2]vector)(row[2*j.layout.pairs:])
-			for lane, sum := range sums {
-				half, word := widened(lane)
-				inverse := math.Float32frombits(uint32(uint16(inverses[half][word])) | uint32(inverses[half][word+1])<<16)
-				to[lane] = int16(int32(math.RoundToEven(float64(float32(sum) * inverse))))
-			}
+			j.mean(&j.space[ownValues+k], index, j.positions[:middle+index+1])
 		}
+	}
+}
+
+// mean computes one vector, given the positions up to its own.
+func (j *job) mean(to *vector, index int, positions []uint16) {
+	var sums, cards [lanes]int32
+	for i, d := range j.layout.digits[:2*j.layout.pairs] {
+		if d.count == 0 {
+			continue
+		}
+		x, y := j.choices(j.terms[i].play, positions[len(positions)-1-d.back])
+		weights := &j.layout.weights[j.layout.rowOf[index][i/2]/rowScale]
+		for lane := d.shift; lane < lanes; lane++ {
+			weight, from := int32(*weights.at(lane, i&1)), (lane-d.shift)&(lanes-1)
+			sums[lane] += weight * int32(min(x[from], y[from]))
+			cards[lane] += weight
+		}
+	}
+	for lane, sum := range sums {
+		to[lane] = int16(math.RoundToEven(float64(float32(sum) * (1 / float32(max(cards[lane], 1))))))
 	}
 }
 

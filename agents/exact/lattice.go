@@ -6,13 +6,12 @@ import (
 	"slices"
 
 	"github.com/golfgym/golfgym/env/golf"
-	"github.com/golfgym/golfgym/internal/arena"
 )
 
 const (
 	lanes     = 32 // multisets in a vector of values, and in a word of a reach set
 	laneRanks = 5  // the most ranks whose counts can vary within a vector
-	maxTerms  = 14 // the thirteen ranks, in pairs
+	maxPairs  = 8  // of digits: the lane ranks, of which two at least are in use, and eleven more
 	chunk     = 16 // reach sets are padded to a multiple of this many words
 )
 
@@ -33,17 +32,14 @@ type digit struct {
 // draw leads to an earlier vector, so all lanes of a vector are computed at once, in one round.
 type lattice struct {
 	// digits has the lane ranks, padded to laneRanks, then the others by increasing back.
-	digits  [maxTerms]digit
+	digits  [2 * maxPairs]digit
 	byRank  [golf.King + 1]digit
 	pairs   int // of digits in use
 	vectors int
 	words   int // in a reach set: vectors, padded
+	skew    int // the cards of the lane ranks
 
-	// room has a reach set for each rank, of the multisets that can take one more card of it. That
-	// of NoRank is empty. After them comes the set of all multisets.
-	room []uint32
-	// weights has the lane permutations, then a row for each vector: see fill.
-	weights []vector
+	tables
 }
 
 func newLattice(root *golf.View) lattice {
@@ -70,7 +66,7 @@ func newLattice(root *golf.View) lattice {
 		l.byRank[r] = d
 	}
 	l.pairs = (far + 1) / 2
-	l.vectors = back + skew
+	l.vectors, l.skew = back+skew, skew
 	l.words = (l.vectors + chunk - 1) / chunk * chunk
 	return l
 }
@@ -137,68 +133,4 @@ func (l *lattice) place(v *golf.View) (index, lane int, ok bool) {
 		index, lane = index+n*d.back, lane+n*d.shift
 	}
 	return index, lane, true
-}
-
-// nearPairs is the number of pairs of digits that always lead to the vector just before.
-const nearPairs = (laneRanks + 1) / 2
-
-func (l *lattice) rowLen() int { return 2*l.pairs + 2 }
-
-func (l *lattice) carve(c *arena.Carver) {
-	l.room = arena.Carve[uint32](c, int64((golf.Ranks+2)*l.words))
-	l.weights = arena.Carve[vector](c, int64(2*nearPairs+l.vectors*l.rowLen()))
-}
-
-func (l *lattice) all() []uint32 { return l.room[(golf.Ranks+1)*l.words:] }
-
-// row returns the weights of one vector. Each pair of digits has two vectors, with the two ranks'
-// counts side by side, and the last two have the bits of float32(1/cards).
-func (l *lattice) row(index int) []vector {
-	return l.weights[2*nearPairs+index*l.rowLen():][:l.rowLen()]
-}
-
-// widened returns where a lane's 32 bits are among two vectors, in the order that x86 unpacks them.
-func widened(lane int) (half, word int) { return lane >> 2 & 1, lane&^7 | lane&3<<1 }
-
-// fill computes room and weights.
-func (l *lattice) fill() {
-	clear(l.room)
-	clear(l.weights[:2*nearPairs+l.rowLen()])
-	for lane := range lanes {
-		half, word := widened(lane)
-		for i, d := range l.digits[:2*nearPairs] {
-			l.weights[i&^1+half][word+i&1] = int16((lane-d.shift)&(lanes-1) + i&1*lanes)
-			if d.shift != 0 {
-				l.row(0)[i&^1+half][word+i&1] = int16(lane / d.shift % (d.count + 1))
-			}
-		}
-	}
-	for index := 1; index < l.vectors; index++ {
-		copy(l.row(index), l.row(0))
-	}
-	var held [maxTerms]int
-	digits, all := l.digits[:2*l.pairs], l.all()
-	for index, lane, cards := 0, 0, 0; ; {
-		row := l.row(index)
-		half, word := widened(lane)
-		all[index] |= 1 << lane
-		inverse := inverseBits[cards]
-		row[len(digits)+half][word], row[len(digits)+half][word+1] = int16(inverse), int16(inverse>>16)
-		for i := range digits {
-			row[i&^1+half][word+i&1] = int16(held[i])
-			if held[i] < digits[i].count {
-				l.room[int(digits[i].rank)*l.words+index] |= 1 << lane
-			}
-		}
-		i := 0
-		for ; i < len(digits) && held[i] == digits[i].count; i++ {
-			d := &digits[i]
-			index, lane, cards, held[i] = index-d.count*d.back, lane-d.count*d.shift, cards-d.count, 0
-		}
-		if i == len(digits) {
-			return
-		}
-		index, lane, cards = index+digits[i].back, lane+digits[i].shift, cards+1
-		held[i]++
-	}
 }

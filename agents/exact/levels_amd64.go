@@ -11,7 +11,7 @@ var byLevel = map[cpu.Level]*kernels{
 func assembled(
 	reach func(space, room *uint32, words int, sources *uint32, nSources int, steps *uint32, nSteps int, set *uint64) (int, uint32),
 	mergeAll func(space *int16, merges *uint32, n, size int),
-	draw func(space, weights *int16, positions *uint16, nPositions int, header, terms *uint32, pairs int, set *uint64, setWords int, end int16),
+	draw func(space, weights *int16, rowOf, positions *uint16, nPositions int, header, terms *uint32, pairs int, set *uint64, setWords int, end int16),
 	handOver func(space *int16, positions *uint16, sets *uint64, setWords int, handovers *uint32, n, stop int),
 	visitNode func(masks, stands *uint64, node *uint32, wastes *uint32) int,
 ) *kernels {
@@ -24,7 +24,7 @@ func assembled(
 		},
 		draw: func(j *job, set []uint64, end int16) {
 			half := len(j.positions) / 2
-			draw(&j.space[0][0], &j.layout.weights[0][0], &j.positions[half], half, &j.header.stop, &j.terms[0].back, j.layout.pairs, &set[0], len(set), end)
+			draw(&j.space[0][0], &j.layout.weights[0][0][0], &j.layout.rowOf[0][0], &j.positions[half], half, &j.header.stop, &j.terms[0].back, j.layout.pairs, &set[0], len(set), end)
 		},
 		handOver: func(j *job, sets []uint64, setWords int, handovers []handover) {
 			handOver(&j.space[0][0], &j.positions[len(j.positions)/2], &sets[0], setWords, &handovers[0].to, len(handovers), int(j.header.stop))

@@ -34,7 +34,9 @@ func (e *expectimax) values(v golf.View) golf.Values {
 		next.Play(a)
 		values[a] = e.value(next)
 	}
-	if v.Legal().Has(golf.Draw) {
+	if v.Legal().Has(golf.Draw) && v.Waste() != golf.NoRank {
+		values[golf.Draw] = e.value(v.Afterstate())
+	} else if v.Legal().Has(golf.Draw) {
 		values[golf.Draw] = 0
 		for _, r := range v.AppendStock(nil) {
 			next := v

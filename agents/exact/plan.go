@@ -126,7 +126,7 @@ func (p *plan) explore(ctx context.Context, scratch *arena.Block, limit int64) e
 	readers, words := writers, uint32(p.words)
 	space := arena.Carve[uint32](&arena.Carver{Block: scratch}, length)
 	empty, waste := words, 2*words
-	p.fill()
+	p.fillRoom()
 	clear(space[empty:waste])
 	copy(space[waste:], p.all())
 	clear(p.led)

@@ -107,6 +107,31 @@ func TestLevelsAgreeBitForBit(t *testing.T) {
 	}
 }
 
+// The stock's shape decides the layout: from a single rank to all thirteen.
+func TestEveryShapeOfStock(t *testing.T) {
+	pool := NewPool(64 << 20)
+	for _, counts := range []string{"4", "44", "444", "44441", "3333", "222111111111", "3311111111111", "44111111111"} {
+		b := golf.Board{Rules: golf.Wrap | golf.NoStarter}
+		for i, n := range counts {
+			for range n - '0' {
+				b.Stock = append(b.Stock, golf.Card(i+1))
+			}
+		}
+		b.Columns[0] = []golf.Card{5, 12}
+		view, err := b.View()
+		if err != nil {
+			t.Fatal(err)
+		}
+		want := newExpectimax(golf.Win).values(view)
+		for _, level := range cpu.Levels() {
+			pool.kernels = byLevel[level]
+			if got := mustSolve(t, pool, &view, golf.Win, Options{Once: true}); distance(got, want) > 0.0001 {
+				t.Errorf("%s, %v: got %v, want %v", counts, level, got, want)
+			}
+		}
+	}
+}
+
 // Boards that share a root's cards need not follow from it, and then its table must not answer.
 func TestTablesNeverChangeAValue(t *testing.T) {
 	rng, fresh := golf.NewRand("tables"), NewPool(64<<20)

@@ -9,7 +9,7 @@ func reachAVX2(space *uint32, room *uint32, words int, sources *uint32, nSources
 func mergeAVX2(space *int16, merges *uint32, n int, size int)
 
 //go:noescape
-func drawAVX2(space *int16, weights *int16, positions *uint16, nPositions int, header *uint32, terms *uint32, pairs int, set *uint64, setWords int, end int16)
+func drawAVX2(space *int16, weights *int16, rowOf *uint16, positions *uint16, nPositions int, header *uint32, terms *uint32, pairs int, set *uint64, setWords int, end int16)
 
 //go:noescape
 func handOverAVX2(space *int16, positions *uint16, sets *uint64, setWords int, handovers *uint32, n int, stop int)
@@ -24,7 +24,7 @@ func reachAVX512(space *uint32, room *uint32, words int, sources *uint32, nSourc
 func mergeAVX512(space *int16, merges *uint32, n int, size int)
 
 //go:noescape
-func drawAVX512(space *int16, weights *int16, positions *uint16, nPositions int, header *uint32, terms *uint32, pairs int, set *uint64, setWords int, end int16)
+func drawAVX512(space *int16, weights *int16, rowOf *uint16, positions *uint16, nPositions int, header *uint32, terms *uint32, pairs int, set *uint64, setWords int, end int16)
 
 //go:noescape
 func handOverAVX512(space *int16, positions *uint16, sets *uint64, setWords int, handovers *uint32, n int, stop int)

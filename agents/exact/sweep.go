@@ -65,6 +65,7 @@ func newSweep(p *plan, scratch *arena.Block) *sweep {
 	c := &arena.Carver{Block: scratch}
 	s := &sweep{plan: p, readers: rings, writers: rings, nothing: uint32(ownValues + p.vectors),
 		job: job{layout: &p.lattice, space: arena.Carve[vector](c, length), positions: arena.Carve[uint16](c, p.positionCount())}}
+	p.fillWeights()
 	clear(s.positions)
 	for lane := range lanes {
 		s.space[s.nothing][lane] = noPlay

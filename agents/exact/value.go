@@ -14,14 +14,6 @@ const (
 	noPlay  = math.MaxInt16
 )
 
-// inverseBits[n] is float32(1/n). A mean is the exact sum times this, rounded to the nearest even.
-var inverseBits = func() (table [golf.MaxStock + 1]uint32) {
-	for n := 1; n < len(table); n++ {
-		table[n] = math.Float32bits(1 / float32(n))
-	}
-	return table
-}()
-
 // final returns the stored value of a game that ends with that many cards.
 func final(o golf.Objective, cards int) int16 {
 	if o == golf.Win {

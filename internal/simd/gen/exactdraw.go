@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"math"
 
 	. "github.com/mmcloughlin/avo/build"   //nolint:revive,staticcheck // avo programs read as assembly
 	. "github.com/mmcloughlin/avo/operand" //nolint:revive,staticcheck // as above
@@ -12,7 +13,7 @@ import (
 // looks up, that of its play and that of stop.
 const (
 	resolvedBytes = 24
-	maxPairs      = 7
+	maxPairs      = 8
 	prefetches    = 3
 )
 
@@ -23,7 +24,7 @@ const (
 // and reads it from a shifted address.
 func drawValues(w width) {
 	TEXT("draw"+w.name, NOSPLIT,
-		"func(space, weights *int16, positions *uint16, nPositions int, header, terms *uint32, pairs int, set *uint64, setWords int, end int16)")
+		"func(space, weights *int16, rowOf, positions *uint16, nPositions int, header, terms *uint32, pairs int, set *uint64, setWords int, end int16)")
 	Pragma("noescape")
 	resolved := AllocLocal(2 * maxPairs * resolvedBytes)
 	positions, own, header := intArg("positions"), intArg("space"), Mem{Base: intArg("header")}
@@ -49,33 +50,47 @@ func drawValues(w width) {
 	previous := w.vec()
 	VPBROADCASTW(param("end"), previous)
 	VMOVUPS(previous, Mem{Base: own})
-	weights := intArg("weights")
-	ADDQ(U32(2*nearPairs*valueBytes), weights)
+	weights, pairs, ones, one := intArg("weights"), intArg("pairs"), w.vec(), w.vec()
+	broadcastBits(0x00010001, ones)
+	broadcastBits(math.Float32bits(1), one)
 
 	set, rest, position := intArg("set"), GP64(), cleared()
 	MOVQ(Mem{Base: set}, rest)
 	BLSRQ(rest, rest)
-	rowBytes := intArg("pairs")
-	INCQ(rowBytes)
-	SHLQ(U8(7), rowBytes)
 	eachMember("vector", set, rest, param("setWords"), func(index reg.Register) {
 		for i := range prefetches {
 			PREFETCHT1(Mem{Base: word64(ahead, i), Index: position, Scale: 8})
 		}
-		row := GP64()
-		MOVQ(rowBytes, row)
-		IMULQ(index, row)
-		ADDQ(weights, row)
-		var sums []reg.VecVirtual // the low and the high unpacked part of each half
+		rows := GP64()
+		LEAQ(Mem{Base: index, Index: index, Scale: 1}, rows)
+		LEAQ(Mem{Base: intArg("rowOf"), Index: rows, Scale: 8}, rows)
+		// Each has the low and the high unpacked part of each half.
+		var sums, cards []reg.VecVirtual
 		part := func(i int) int { return i%2*valueBytes + i/2*w.bytes }
-		for range 2 * valueBytes / w.bytes {
-			sums = append(sums, w.zero())
+		for i := range 2 * valueBytes / w.bytes {
+			sums, cards = append(sums, w.zero()), append(cards, w.vec())
+			if near != nil {
+				VMOVAPS(near.cards[i], cards[i])
+			} else {
+				VXORPS(cards[i], cards[i], cards[i])
+			}
+		}
+		// weigh returns a function that loads each part of a pair's row, and counts its cards.
+		weigh := func(pair int) func(i int) reg.VecVirtual {
+			row := GP64()
+			MOVWQZX(Mem{Base: rows, Disp: 2 * pair}, row)
+			return func(i int) reg.VecVirtual {
+				counts := w.vec()
+				VMOVUPS(Mem{Base: weights, Index: row, Scale: 8, Disp: part(i)}, counts)
+				VPADDW(counts, cards[i], cards[i])
+				return counts
+			}
 		}
 		// The pairs that look furthest back come first, since their operands are ready first.
 		for pair := maxPairs - 1; pair >= firstFar; pair-- {
 			skip := fmt.Sprintf("skipPair%d", pair)
 			if pair >= nearPairs {
-				CMPQ(rowBytes, U32(uint32(pair+1)*2*valueBytes))
+				CMPQ(pairs, U8(uint8(pair)))
 				JLE(LabelRef(skip))
 			}
 			var best [2][]reg.VecVirtual
@@ -91,20 +106,24 @@ func drawValues(w width) {
 					best[i] = append(best[i], least(w, at, offset, play, stop))
 				}
 			}
+			counts := weigh(pair)
 			for i, sum := range sums {
 				both := w.vec()
 				[]func(...Op){VPUNPCKLWD, VPUNPCKHWD}[i%2](best[1][i/2], best[0][i/2], both)
-				VPMADDWD(Mem{Base: row, Disp: 2*pair*valueBytes + part(i)}, both, both)
+				VPMADDWD(counts(i), both, both)
 				VPADDD(both, sum, sum)
 			}
 			Label(skip)
 		}
 		if near != nil {
-			near.add(sums, previous, resolved, position, row)
+			near.add(sums, previous, resolved, position, weigh(nearPairs-1))
 		}
 		for i, sum := range sums {
+			VPMADDWD(ones, cards[i], cards[i])
+			VCVTDQ2PS(cards[i], cards[i])
+			VDIVPS(cards[i], one, cards[i])
 			VCVTDQ2PS(sum, sum)
-			VMULPS(Mem{Base: row, Index: rowBytes, Scale: 1, Disp: part(i) - 2*valueBytes}, sum, sum)
+			VMULPS(cards[i], sum, sum)
 			VCVTPS2DQ(sum, sum)
 		}
 		ADDQ(U8(valueBytes/8), position)
@@ -116,6 +135,13 @@ func drawValues(w width) {
 	})
 	VZEROUPPER()
 	RET()
+}
+
+func broadcastBits(bits uint32, to reg.VecVirtual) {
+	r := GP32()
+	MOVL(U32(bits), r)
+	VMOVD(r, to.AsX())
+	VPBROADCASTD(to.AsX(), to)
 }
 
 func word64(array Mem, i int) reg.GPVirtual {
@@ -152,6 +178,7 @@ func resolveTerms(w width, resolved Mem, space, stop, positions reg.Register) {
 type nearTerms struct {
 	permutations []reg.VecVirtual
 	weights      []reg.VecVirtual // of the pairs of lane ranks, which are the same in every row
+	cards        []reg.VecVirtual // the sum of those
 	mayDraw      []reg.OpmaskVirtual
 }
 
@@ -176,10 +203,14 @@ func loadNearTerms(resolved Mem, space reg.Register, header Mem) *nearTerms {
 		SBBL(ones, ones)
 		KMOVD(ones, n.mayDraw[i])
 	}
+	for i := range 2 {
+		n.cards = append(n.cards, ZMM())
+		VPADDW(n.weights[i], n.weights[2+i], n.cards[i])
+	}
 	return n
 }
 
-func (n *nearTerms) add(sums []reg.VecVirtual, previous reg.VecVirtual, resolved Mem, position, row reg.Register) {
+func (n *nearTerms) add(sums []reg.VecVirtual, previous reg.VecVirtual, resolved Mem, position reg.Register, counts func(int) reg.VecVirtual) {
 	var products []reg.VecVirtual
 	for i := 0; i < 2*nearPairs; i += 2 {
 		var best [2]reg.VecVirtual
@@ -192,11 +223,11 @@ func (n *nearTerms) add(sums []reg.VecVirtual, previous reg.VecVirtual, resolved
 			both := ZMM()
 			VMOVAPS(n.permutations[k], both)
 			VPERMI2W(best[1], best[0], both)
-			var weights Op = Mem{Base: row, Disp: k * valueBytes}
 			if k < len(n.weights) {
-				weights = n.weights[k]
+				VPMADDWD(n.weights[k], both, both)
+			} else {
+				VPMADDWD(counts(k-i), both, both)
 			}
-			VPMADDWD(weights, both, both)
 			products = append(products, both)
 		}
 	}
