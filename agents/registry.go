@@ -48,6 +48,7 @@ var registry = []kind{
 	{name: "tips", summary: "a strategy guide's tips in order: tips:order=avoid-king+longest-run", build: buildTips},
 	{name: "heuristic", summary: "the best run by a hand-written evaluation", build: fresh[heuristic]},
 	{name: "rollout", summary: "flat Monte Carlo, n playouts an action: rollout:n=100", build: buildRollout},
+	{name: "mcts", summary: "Monte Carlo tree search with chance nodes, up to n leaves a move: mcts:n=1000", build: buildMCTS},
 
 	{name: "optimal", summary: "exact best play with the stock's order hidden; optimal:objective=win plays to win", build: buildOptimal},
 	{name: "seer", summary: "exact best play, seeing the stock: a bound, not a fair player", build: fresh[seer], peeks: true},
