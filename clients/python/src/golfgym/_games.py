@@ -15,6 +15,7 @@ from ._library import Array, call, lend, library, read
 RENDER_MODES = ["ansi", "rgb_array"]
 
 _CACHE_LINE = 64
+_OBSERVATIONS = 2  # the place of that array in the frame
 
 
 def check_render_mode(mode: str | None) -> str | None:
@@ -48,11 +49,11 @@ class Games:
         self.final_observations = np.zeros((finals, len(self.high)), np.int8)
         self.final_masks = np.zeros((finals, ACTIONS), np.int8)
         # The order is that of Go's bridge.Frame.
-        self._arrays: tuple[Array, ...] = (
+        self._arrays: list[Array] = [
             *(state, self.actions, self.observations, self.masks),
             *(self.rewards, self.terminated, self.truncated, self.illegal),
             *(self.cards, self.final_observations, self.final_masks, np.zeros(3 * count, np.uint8)),
-        )
+        ]
         self._frame = lend(self._arrays)
         self._address = ctypes.c_void_p(ctypes.addressof(self._frame))
         call("create", *self._arrays, **self.config)
@@ -66,6 +67,13 @@ class Games:
 
     def observation_space(self) -> Box:
         return Box(np.zeros_like(self.high), self.high.copy(), dtype=np.int8)
+
+    def take_observations(self) -> Array:
+        """Give away the observations, which is quicker than a copy, and lend Go a new array."""
+        taken, fresh = self.observations, np.empty(self.observations.shape, np.int8)
+        self.observations = self._arrays[_OBSERVATIONS] = fresh
+        self._frame[2 * _OBSERVATIONS] = ctypes.addressof(ctypes.c_char.from_buffer(fresh))
+        return taken
 
     def step(self) -> None:
         if not self.started:

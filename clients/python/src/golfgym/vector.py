@@ -103,7 +103,7 @@ class GolfVectorEnv(VectorEnv[Array, ArrayLike, Array]):
         if not games.started:
             games.reset(int(self.np_random.integers(2**63)), None)
         games.reset(one, options, each, chosen)
-        return self._own(games.observations), self._info(games.masks, self._everyone)
+        return self._observations(), self._info(games.masks, self._everyone)
 
     def step(self, actions: ArrayLike) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
         """Take an action in each game."""
@@ -115,12 +115,15 @@ class GolfVectorEnv(VectorEnv[Array, ArrayLike, Array]):
         if len(games.final_masks) and (ended := games.terminated | games.truncated).any():
             info.update(self._finals(ended))
         return (
-            self._own(games.observations),
+            self._observations(),
             self._own(games.rewards),
             self._own(games.terminated),
             self._own(games.truncated),
             info,
         )
+
+    def _observations(self) -> Array:
+        return self._games.take_observations() if self.copy else self._games.observations
 
     def _own(self, array: Array) -> Array:
         return array.copy() if self.copy else array
