@@ -13,18 +13,19 @@ type cache struct {
 	// mu is held for reading during a look-up, since an evicted table's memory is used again.
 	mu      sync.RWMutex
 	entries []*entry
-	bytes   int64
 	clock   atomic.Int64 // advances with every table added
 }
 
 type entry struct {
 	*table
 	used atomic.Int64
+	// missed counts the vectors computed since for positions that a whole table might have answered.
+	missed atomic.Int64
 }
 
-// lookUp answers a query from some table. work is at least the query's own, because the query can
-// reach no state that the table lacks.
-func (c *cache) lookUp(q *query, limit int64) (values golf.Values, work int64, found bool) {
+// lookUp answers a query from some table. within says that the query is known to be within the
+// limit of work, because the table's root was and the query can reach no other states.
+func (c *cache) lookUp(q *query, limit int64) (values golf.Values, within, found bool) {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
 	for _, e := range slices.Backward(c.entries) {
@@ -32,14 +33,35 @@ func (c *cache) lookUp(q *query, limit int64) (values golf.Values, work int64, f
 		if !ok {
 			continue
 		}
-		if now := c.clock.Load(); e.used.Load() != now {
-			e.used.Store(now)
-		}
-		if values, work, found = v, e.work, true; limit == 0 || work <= limit {
-			break
+		e.touch(c.clock.Load())
+		if values, found = v, true; limit == 0 || e.limit != 0 && e.work <= limit {
+			return values, true, true
 		}
 	}
-	return values, work, found
+	return values, false, found
+}
+
+func (e *entry) touch(now int64) {
+	if e.used.Load() != now {
+		e.used.Store(now)
+	}
+}
+
+// charge notes that a query cost that many vectors. Once the queries under a partial table have
+// cost as much as its root, it returns that root, if its whole table has at most maxKept vectors.
+func (c *cache) charge(q *query, vectors, maxKept int64) (root golf.View, due bool) {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	for _, e := range c.entries {
+		if _, _, ok := e.covers(q); !ok || e.kept == e.total || e.total > maxKept || e.root == q.view {
+			continue
+		}
+		e.touch(c.clock.Load())
+		if missed := e.missed.Add(vectors); !due && missed >= e.total && missed-vectors < e.total {
+			root, due = e.root, true
+		}
+	}
+	return root, due
 }
 
 func (c *cache) add(t *table) {
@@ -47,23 +69,34 @@ func (c *cache) add(t *table) {
 	defer c.mu.Unlock()
 	e := &entry{table: t}
 	e.used.Store(c.clock.Add(1))
-	c.entries, c.bytes = append(c.entries, e), c.bytes+t.bytes()
+	c.entries = append(c.entries, e)
 }
 
-// evict removes and returns the table used longest ago, if there are more tables or bytes than that.
-func (c *cache) evict(tables int, bytes int64) *table {
+// evict removes and returns the table used longest ago among those of a class, unless the class
+// has room for one more of that size.
+func (c *cache) evict(class class, size int64) *table {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if len(c.entries) == 0 || len(c.entries) <= tables && c.bytes <= bytes {
-		return nil
-	}
-	oldest := 0
+	oldest, tables := -1, 0
 	for i, e := range c.entries {
-		if e.used.Load() < c.entries[oldest].used.Load() {
+		if e.kept < class.from || e.kept > class.maxKept {
+			continue
+		}
+		if tables, size = tables+1, size+e.bytes(); oldest < 0 || e.used.Load() < c.entries[oldest].used.Load() {
 			oldest = i
 		}
 	}
+	if tables == 0 || tables < class.tables && size <= class.bytes {
+		return nil
+	}
 	t := c.entries[oldest].table
-	c.entries, c.bytes = slices.Delete(c.entries, oldest, oldest+1), c.bytes-t.bytes()
+	c.entries = slices.Delete(c.entries, oldest, oldest+1)
 	return t
+}
+
+// A class is the tables that keep from some vectors to maxKept, and how much of them to hold.
+type class struct {
+	from, maxKept int64
+	tables        int
+	bytes         int64
 }

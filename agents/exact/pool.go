@@ -33,9 +33,8 @@ type Pool struct {
 	budget  *arena.Budget
 	kernels *kernels
 	cache   cache
-	// The cache holds at most maxTables tables and cacheBytes bytes, and no table over tableBytes.
-	maxTables              int
-	cacheBytes, tableBytes int64
+	// Every solve leaves a small table, and a root that is asked about often gets a large one.
+	small, large class
 
 	mu      sync.Mutex
 	solving map[rootKey]chan struct{} // closed when that solve ends
@@ -54,9 +53,10 @@ func NewPool(memoryBytes int64) *Pool {
 	}
 	cores := int64(runtime.GOMAXPROCS(0))
 	p := &Pool{memory: memoryBytes, kernels: byLevel[cpu.Best()], solving: map[rootKey]chan struct{}{}}
-	p.tableBytes = min(memoryBytes/2/cores, 1<<30)
-	p.maxTables, p.cacheBytes = int(min(16*cores, 256)), p.tableBytes*cores
-	p.budget = arena.NewBudget(memoryBytes, func() bool { return p.evict(0, 0) })
+	share := memoryBytes / 2 / cores
+	p.small = class{0, min(share/4, 64<<20) / vectorBytes, int(min(16*cores, 256)), min(share/4, 128<<20) * cores}
+	p.large = class{p.small.maxKept + 1, min(share, 4<<30) / vectorBytes, int(cores), share * cores}
+	p.budget = arena.NewBudget(memoryBytes, func() bool { return p.evict(class{maxKept: math.MaxInt64}, 0) })
 	return p
 }
 
@@ -95,21 +95,22 @@ func (p *Pool) Solve(ctx context.Context, view golf.View, objective golf.Objecti
 		return q.values(func(end *golf.View) int16 { return final(objective, end.Cards()) }), nil
 	}
 	for {
-		values, work, found := p.cache.lookUp(q, opts.Work)
+		values, within, found := p.cache.lookUp(q, opts.Work)
 		switch {
-		case found && (opts.Work == 0 || work <= opts.Work):
+		case within:
 			return values, nil
 		case found:
 			return values, p.checkWork(ctx, &view, opts.Work)
 		case opts.Once:
-			return p.solve(ctx, q, opts)
+			values, _, err := p.solve(ctx, q, scope{limit: opts.Work}, p.small, opts.Progress)
+			return values, err
 		}
 		// Workers that play orders of one deal ask about it together. One solves it for all.
 		key := rootKey{view, objective}
 		done, mine := p.claim(key)
 		if mine {
 			defer p.finish(key)
-			return p.solve(ctx, q, opts)
+			return p.solveAndKeep(ctx, q, opts)
 		}
 		select {
 		case <-done:
@@ -135,9 +136,33 @@ func (p *Pool) finish(key rootKey) {
 	delete(p.solving, key)
 }
 
-// evict drops one table if the cache has more tables or bytes than that.
-func (p *Pool) evict(tables int, bytes int64) bool {
-	t := p.cache.evict(tables, bytes)
+// Fresh memory costs more than solving again, and a position costs a fraction of the one a draw
+// before. So a table is whole only from wholeStock cards down, and else has the next few turns.
+const (
+	wholeStock = 12
+	nearDraws  = 2
+)
+
+func (p *Pool) solveAndKeep(ctx context.Context, q *query, opts Options) (golf.Values, error) {
+	s := scope{limit: opts.Work, keptDraws: nearDraws, maxKept: p.small.maxKept}
+	if q.view.Stock() <= wholeStock {
+		s.keptDraws = golf.MaxStock
+	}
+	values, vectors, err := p.solve(ctx, q, s, p.small, opts.Progress)
+	if err != nil || opts.Work != 0 { // under a limit, no call may take longer than its own position
+		return values, err
+	}
+	if root, due := p.cache.charge(q, vectors, p.large.maxKept); due {
+		q.reset(&root, q.objective)
+		// The table only saves time later, so a failure to make it is not this call's.
+		_, _, _ = p.solve(ctx, q, scope{keptDraws: golf.MaxStock, maxKept: p.large.maxKept}, p.large, nil)
+	}
+	return values, nil
+}
+
+// evict drops a table of a class that lacks room for that many more bytes.
+func (p *Pool) evict(c class, bytes int64) bool {
+	t := p.cache.evict(c, bytes)
 	if t != nil {
 		p.budget.Give(t.blocks...)
 	}

@@ -167,11 +167,38 @@ func TestTablesNeverChangeAValue(t *testing.T) {
 	}
 }
 
+// Many orders of one early position must end up in one table, and converge on its value.
+func TestBestPlayOverManyOrdersAveragesTheValue(t *testing.T) {
+	const orders = 20000
+	rng, pool := golf.NewRand("orders"), NewPool(256<<20)
+	root := randomPosition(&rng, golf.Standard, 22, 13)
+	first := mustSolve(t, pool, root.View(), golf.FewestCards, Options{})
+	if e := pool.cache.entries[0]; e.kept == e.total {
+		t.Fatal("the first table is whole")
+	}
+	var sum, squares float64
+	for range orders {
+		p := root.View().Sample(&rng)
+		for !p.View().Over() {
+			p.Apply(mustSolve(t, pool, p.View(), golf.FewestCards, Options{}).Best(golf.FewestCards))
+		}
+		cards := float64(p.View().Cards())
+		sum, squares = sum+cards, squares+cards*cards
+	}
+	mean, want := sum/orders, first[first.Best(golf.FewestCards)]
+	if math.Abs(mean-want) > 3*math.Sqrt((squares/orders-mean*mean)/orders) {
+		t.Errorf("best play leaves %.3f cards, and the value is %.3f", mean, want)
+	}
+	if solves := pool.cache.clock.Load(); solves > orders/20 {
+		t.Errorf("%d solves for %d orders", solves, orders)
+	}
+}
+
 func TestWorkLimitIgnoresTheCache(t *testing.T) {
 	rng := golf.NewRand("work")
 	for _, rules := range allRules() {
 		root, warm := randomPosition(&rng, rules, 20, 10), NewPool(64<<20)
-		mustSolve(t, warm, root.View(), golf.FewestCards, Options{})
+		mustSolve(t, warm, root.View(), golf.FewestCards, Options{Work: math.MaxInt32})
 		opts, accepted := Options{Work: warm.cache.entries[0].work / 3}, 0
 		for p := root; !p.View().Over(); p.Apply(p.View().Legal().Pick(&rng)) {
 			_, err := warm.Solve(t.Context(), *p.View(), golf.FewestCards, opts)

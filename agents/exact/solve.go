@@ -9,15 +9,15 @@ import (
 )
 
 // A lease is the memory of one solve.
-type lease struct{ plan, scratch *arena.Block }
+type lease struct{ plan, scratch, values *arena.Block }
 
 func (p *Pool) release(l *lease) {
-	p.budget.Give(l.plan, l.scratch)
+	p.budget.Give(l.plan, l.scratch, l.values)
 	*l = lease{}
 }
 
 // explore waits for memory, with at least that much scratch, and finds the plan's states.
-func (p *Pool) explore(ctx context.Context, l *lease, pl *plan, scratch, limit int64) error {
+func (p *Pool) explore(ctx context.Context, l *lease, pl *plan, scratch int64) error {
 	scratch = max(scratch, pl.exploreBytes())
 	if pl.carve(nil)+scratch > p.memory {
 		pl.maxKept = 0
@@ -33,23 +33,23 @@ func (p *Pool) explore(ctx context.Context, l *lease, pl *plan, scratch, limit i
 	}
 	l.plan, l.scratch = blocks[0], blocks[1]
 	pl.carve(l.plan)
-	return pl.explore(ctx, l.scratch, limit)
+	return pl.explore(ctx, l.scratch)
 }
 
 // checkWork returns ErrTooMuchWork if a position is over the limit.
 func (p *Pool) checkWork(ctx context.Context, view *golf.View, limit int64) error {
-	pl := newPlan(view, p.kernels, 0)
+	pl := newPlan(view, p.kernels, scope{limit: limit})
 	if int64(pl.tableaus)*int64(tableauWork+pl.vectors*lanes) <= limit {
 		return nil
 	}
 	var l lease
 	defer p.release(&l)
-	return p.explore(ctx, &l, pl, 0, limit)
+	return p.explore(ctx, &l, pl, 0)
 }
 
 // prepare explores, and leaves the lease with enough scratch to sweep.
-func (p *Pool) prepare(ctx context.Context, l *lease, pl *plan, limit int64) error {
-	if err := p.explore(ctx, l, pl, 0, limit); err != nil || pl.sweepBytes() <= l.scratch.Len() {
+func (p *Pool) prepare(ctx context.Context, l *lease, pl *plan) error {
+	if err := p.explore(ctx, l, pl, 0); err != nil || pl.sweepBytes() <= l.scratch.Len() {
 		return err
 	}
 	p.budget.Give(l.scratch)
@@ -63,55 +63,43 @@ func (p *Pool) prepare(ctx context.Context, l *lease, pl *plan, limit int64) err
 	}
 	// Solves that waited while holding their plans could wait for each other forever.
 	p.release(l)
-	return p.explore(ctx, l, pl, pl.sweepBytes(), limit)
+	return p.explore(ctx, l, pl, pl.sweepBytes())
 }
 
-// solve answers a query from nothing, and keeps the table if there is room.
-func (p *Pool) solve(ctx context.Context, q *query, opts Options) (golf.Values, error) {
-	maxKept := p.tableBytes / vectorBytes
-	if opts.Once {
-		maxKept = 0
-	}
-	pl := newPlan(&q.view, p.kernels, maxKept)
+// solve answers a query from nothing, and also returns how many vectors that took. Its table, if
+// the scope asks for one, joins a class of the cache.
+func (p *Pool) solve(ctx context.Context, q *query, s scope, c class, progress func(float64)) (golf.Values, int64, error) {
+	pl := newPlan(&q.view, p.kernels, s)
 	var l lease
 	defer p.release(&l)
-	if err := p.prepare(ctx, &l, pl, opts.Work); err != nil {
-		return golf.Values{}, err
+	if err := p.prepare(ctx, &l, pl); err != nil {
+		return golf.Values{}, 0, err
 	}
-	if pl.total <= pl.maxKept {
-		size := pl.total * vectorBytes
-		for p.evict(p.maxTables-1, p.cacheBytes-size) {
+	var kept []vector
+	if size := pl.kept * vectorBytes; size > 0 {
+		for p.evict(c, size+l.plan.Len()) {
 			continue
 		}
 		// A table only saves time, so the solve goes on without one that cannot be had.
 		if blocks, _ := p.budget.TryTake(arena.Request{Size: size}); blocks != nil {
-			return p.tabulate(ctx, q, pl, &l, blocks[0], opts)
+			l.values = blocks[0]
+			kept = arena.Carve[vector](&arena.Carver{Block: l.values}, pl.kept)
 		}
 	}
-	// The full stock is in the last vector, so only the tableaus of the first run have that one.
+	// The full stock is in the last vector, and only the tableaus of the first run have that one.
 	index, lane, _ := pl.place(&q.view)
 	first := make(map[uint32]int16, len(q.passed))
-	err := newSweep(pl, l.scratch).run(ctx, q.objective, opts.Progress, func(n *node, values []vector) {
+	err := newSweep(pl, l.scratch).run(ctx, q.objective, progress, func(n *node, values []vector) {
 		if len(values) == index+1 {
 			first[n.heights] = values[index][lane]
 		}
+		if kept != nil && n.start != notKept {
+			copy(kept[n.start:], values)
+		}
 	})
-	return q.values(func(end *golf.View) int16 { return first[end.Heights()] }), err
-}
-
-// tabulate sweeps into a table, which takes over the block and the lease's plan.
-func (p *Pool) tabulate(ctx context.Context, q *query, pl *plan, l *lease, block *arena.Block, opts Options) (golf.Values, error) {
-	t := &table{plan: pl, objective: q.objective, columns: q.columns, blocks: []*arena.Block{l.plan, block},
-		values: arena.Carve[vector](&arena.Carver{Block: block}, pl.total)}
-	err := newSweep(pl, l.scratch).run(ctx, q.objective, opts.Progress, func(n *node, values []vector) {
-		copy(t.values[n.start:], values)
-	})
-	if err != nil {
-		p.budget.Give(block)
-		return golf.Values{}, err
+	if err == nil && kept != nil {
+		p.cache.add(&table{pl, q.objective, q.columns, kept, []*arena.Block{l.plan, l.values}})
+		l.plan, l.values = nil, nil
 	}
-	values, _ := t.lookUp(q)
-	l.plan = nil
-	p.cache.add(t)
-	return values, nil
+	return q.values(func(end *golf.View) int16 { return first[end.Heights()] }), pl.total, err
 }

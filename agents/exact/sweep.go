@@ -86,14 +86,15 @@ func newSweep(p *plan, scratch *arena.Block) *sweep {
 
 // run hands each node's values to visit. A node has only the vectors of its set, in order.
 func (s *sweep) run(ctx context.Context, o golf.Objective, progress func(float64), visit func(n *node, values []vector)) error {
-	for id := len(s.nodes) - 1; id >= 0; id-- {
+	for id, done := len(s.nodes)-1, int64(0); id >= 0; id-- {
 		n := &s.nodes[id]
+		done += int64(n.size)
 		if id%checkEvery == checkEvery-1 {
 			if ctx.Err() != nil {
 				return ctx.Err()
 			}
 			if progress != nil {
-				progress(1 - float64(n.start)/float64(s.total))
+				progress(float64(done) / float64(s.total))
 			}
 		}
 		s.choosePlays(n)

@@ -8,7 +8,7 @@ import (
 	"github.com/golfgym/golfgym/internal/arena"
 )
 
-// A table keeps the value of every state that its root can reach.
+// A table keeps the values of the states that its root can reach: of all, or of the tableaus near it.
 type table struct {
 	*plan
 	objective golf.Objective
@@ -76,17 +76,22 @@ func (q *query) values(stored func(end *golf.View) int16) golf.Values {
 	return values
 }
 
-// lookUp answers a query, unless it leads to a state that the table's root cannot reach.
-func (t *table) lookUp(q *query) (golf.Values, bool) {
+// covers returns the place of a query's stock if its rules and cards are among the root's.
+func (t *table) covers(q *query) (index, lane int, ok bool) {
 	if t.objective != q.objective || (t.root.Rules()^q.view.Rules())&^golf.NoStarter != 0 {
-		return golf.Values{}, false
+		return 0, 0, false
 	}
 	for c, column := range q.columns {
 		if t.columns[c]&(1<<(4*q.view.Height(c))-1) != column {
-			return golf.Values{}, false
+			return 0, 0, false
 		}
 	}
-	index, lane, ok := t.place(&q.view)
+	return t.place(&q.view)
+}
+
+// lookUp answers a query, unless it leads to a state that the table lacks.
+func (t *table) lookUp(q *query) (golf.Values, bool) {
+	index, lane, ok := t.covers(q)
 	if !ok {
 		return golf.Values{}, false
 	}
@@ -111,10 +116,10 @@ func (p *plan) nodeOf(v *golf.View) (int, bool) {
 	return int(id), id < uint32(len(p.nodes)) && p.nodes[id].heights == v.Heights()
 }
 
-// find returns the place, among all nodes' vectors, of one vector of a view's tableau.
+// find returns the place, among the kept vectors, of one vector of a view's tableau.
 func (p *plan) find(v *golf.View, index int) (int, bool) {
 	id, ok := p.nodeOf(v)
-	if !ok {
+	if !ok || p.nodes[id].start == notKept {
 		return 0, false
 	}
 	at, set := int(p.nodes[id].start), p.set(id)

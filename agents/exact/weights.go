@@ -16,8 +16,10 @@ func (r *row) at(lane, side int) *int16 { return &r[lane>>2&1][(lane&^7|lane&3<<
 // tables are what the kernels need to know of a lattice.
 type tables struct {
 	// room has a reach set for each rank, of the multisets that can take one more card of it. That
-	// of NoRank is empty. After them comes the set of all multisets.
+	// of NoRank is empty.
 	room []uint32
+	// withCards has the lanes that hold each number of cards.
+	withCards [golf.MaxStock + 1]uint32
 	// weights has a permutation of lanes for each near pair of digits, and then rows with the counts
 	// of a pair's two ranks. Vectors share rows, so that they stay in the nearest cache.
 	weights []row
@@ -48,12 +50,10 @@ func (l *lattice) carve(c *arena.Carver) {
 		_, steps, phases := l.rowCycle(pair)
 		rows += steps * phases
 	}
-	l.room = arena.Carve[uint32](c, int64((golf.Ranks+2)*l.words))
+	l.room = arena.Carve[uint32](c, int64((golf.Ranks+1)*l.words))
 	l.weights = arena.Carve[row](c, int64(rows))
 	l.rowOf = arena.Carve[[maxPairs]uint16](c, int64(l.vectors))
 }
-
-func (l *lattice) all() []uint32 { return l.room[(golf.Ranks+1)*l.words:] }
 
 // A laneCounts has, for each lane, the cards of each lane rank and of all. The last is -1 in a lane
 // that holds no multiset.
@@ -78,39 +78,46 @@ func (l *lattice) laneCounts() (counts laneCounts) {
 	return counts
 }
 
-// fillRoom computes room.
+// addMultisets adds to a reach set the multisets of at least that many cards.
+func (l *lattice) addMultisets(set []uint32, least int) {
+	for block := range l.vectors - l.skew {
+		cards := 0
+		for i := laneRanks; i < 2*l.pairs && least > 0 && l.digits[i].count > 0; i++ {
+			cards += block / l.digits[i].back % (l.digits[i].count + 1)
+		}
+		for more := max(0, least-cards); more <= l.skew; more++ {
+			set[block+more] |= l.withCards[more]
+		}
+	}
+}
+
+// fillRoom computes room and withCards.
 func (l *lattice) fillRoom() {
-	var withCards [golf.MaxStock + 1]uint32
-	var open [2 * maxPairs]uint32 // the lanes that can take a card of each digit
+	var open [laneRanks]uint32 // the lanes that can take a card of each lane rank
 	for lane, held := range l.laneCounts() {
 		if held[laneRanks] < 0 {
 			break
 		}
-		withCards[held[laneRanks]] |= 1 << lane
-		for i, d := range l.digits[:laneRanks] {
-			if int(held[i]) < d.count {
+		l.withCards[held[laneRanks]] |= 1 << lane
+		for i := range open {
+			if int(held[i]) < l.digits[i].count {
 				open[i] |= 1 << lane
 			}
 		}
 	}
 	clear(l.room)
-	for block := range l.vectors - l.skew {
-		for i, d := range l.digits[:2*l.pairs] {
-			if d.count == 0 {
+	for i, d := range l.digits {
+		for block := 0; block < l.vectors-l.skew && d.count > 0; block++ {
+			lanes := ^uint32(0)
+			if i < laneRanks {
+				lanes = open[i]
+			} else if block/d.back%(d.count+1) == d.count {
 				continue
-			}
-			if i >= laneRanks {
-				if open[i] = 0; block/d.back%(d.count+1) < d.count {
-					open[i] = ^uint32(0)
-				}
 			}
 			room := l.room[int(d.rank)*l.words+block:][:l.skew+1]
 			for cards := range room {
-				room[cards] |= withCards[cards] & open[i]
+				room[cards] |= l.withCards[cards] & lanes
 			}
-		}
-		for cards, mask := range withCards[:l.skew+1] {
-			l.all()[block+cards] |= mask
 		}
 	}
 }

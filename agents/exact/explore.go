@@ -1,0 +1,213 @@
+package exact
+
+import (
+	"context"
+	"math/bits"
+
+	"github.com/golfgym/golfgym/env/golf"
+	"github.com/golfgym/golfgym/internal/arena"
+)
+
+// An explorer fills a plan, from the root to the emptiest tableau. A reach set has a bit for each
+// multiset of the lattice.
+//
+// A draw is always possible, so a tableau's set holds every sub-multiset of its members. The sets of
+// plays are closed in the same way, which adds no state and saves closing them one by one.
+type explorer struct {
+	*plan
+	// space has reach sets: the current tableau's, an empty one, those that the table is for, and
+	// those of the plays that have yet to arrive.
+	space []uint32
+	// free has the places of spent sets. They are used again first, while they are in the cache.
+	free       []uint32
+	spent, end uint32
+	// queued has the plays of each column, in a ring.
+	queued           []play
+	readers, writers [golf.Columns]ring
+	waiting          [golf.Columns]int64 // the vectors of those plays
+	draws            [16][2]shifted      // the draws on which each rank plays
+	none             [16]uint32          // the empty set for each rank
+
+	sources [golf.Columns]uint32
+	steps   [2 * golf.Columns]step
+}
+
+// A play is the set with which a tableau plays a column, and two facts of that tableau's node.
+type play struct {
+	set  uint32
+	size uint16
+	near bool // keptDraws draws can reach it
+}
+
+const (
+	emptySet = 1 + iota
+	nearSet
+	fixedSets
+)
+
+// carve lays the explorer out in a block, or measures it if there is none, and returns its bytes.
+func (e *explorer) carve(block *arena.Block) int64 {
+	plays := uint32(0)
+	for c := range e.writers {
+		first := plays
+		if e.root.Height(c) > 0 {
+			plays += uint32(min(e.strides[c], e.maxNodes()))
+		}
+		e.writers[c] = ring{first, first, plays}
+	}
+	e.readers = e.writers
+	c, sets := &arena.Carver{Block: block}, int64(plays)+golf.Columns+1
+	e.queued, e.free = arena.Carve[play](c, int64(plays)), arena.Carve[uint32](c, sets)
+	e.space = arena.Carve[uint32](c, (fixedSets+sets)*int64(e.words))
+	return c.Used
+}
+
+func (p *plan) exploreBytes() int64 { return (&explorer{plan: p}).carve(nil) }
+
+// explore finds the reachable states. It gives up with ErrTooMuchWork past the plan's limit.
+func (p *plan) explore(ctx context.Context, scratch *arena.Block) error {
+	e := &explorer{plan: p}
+	e.carve(scratch)
+	e.start()
+	root := p.tableaus - 1
+	p.slots[root] = p.root.Heights()
+	for index := root; index >= 0; index-- {
+		if p.led[index] == 0 && index != root {
+			continue
+		}
+		if len(p.nodes)%checkEvery == 0 && ctx.Err() != nil {
+			return ctx.Err()
+		}
+		e.visit(index)
+		if p.limit != 0 {
+			if p.work += tableauWork + states(e.space[:p.words]); p.work > p.limit {
+				return ErrTooMuchWork
+			}
+		}
+	}
+	return nil
+}
+
+func (e *explorer) start() {
+	words := uint32(e.words)
+	e.fillRoom()
+	clear(e.space[:fixedSets*words])
+	e.addMultisets(e.space[nearSet*words:], e.root.Stock()-e.keptDraws)
+	clear(e.led)
+	e.nodes, e.total, e.kept, e.work, e.peaks = e.nodes[:0], 0, 0, 0, [golf.Columns]int64{}
+	e.end = fixedSets * words
+	for r := range e.draws {
+		e.none[r] = emptySet * words
+		for i, leader := range e.leaders[r] {
+			d := e.byRank[leader]
+			e.draws[r][i] = shifted{uint32(d.back), uint32(d.shift), uint32(d.rank) * words}
+		}
+	}
+}
+
+func (e *explorer) newSet() uint32 {
+	if e.spent == 0 {
+		e.end += uint32(e.words)
+		return e.end - uint32(e.words)
+	}
+	e.spent--
+	return e.free[e.spent]
+}
+
+func (e *explorer) spend(set uint32) {
+	e.free[e.spent] = set
+	e.spent++
+}
+
+// visit makes a tableau's node from the plays that arrive at it, and queues its own.
+func (e *explorer) visit(index int) {
+	id := len(e.nodes)
+	n := node{heights: e.slots[index], index: int32(index), start: notKept, in: e.led[index]}
+	e.slots[index] = uint32(id)
+
+	// arrived has, by rank, the set with which a play leaves that rank on the waste.
+	arrived, empty, sources, count, near := e.none, e.none[0], 0, 0, id == 0
+	if id == 0 {
+		all := e.newSet()
+		clear(e.space[all:][:e.words])
+		e.addMultisets(e.space[all:], 0)
+		arrived[e.root.Waste()], e.sources[0], sources = all, all, 1
+		arrived[golf.NoRank] = empty
+	}
+	var arriving [golf.Columns + 1]int64
+	for in := n.in; in != 0; in &= in - 1 {
+		c := bits.TrailingZeros8(in)
+		p, r := e.queued[e.readers[c].take(1)], e.cards[c][(n.height(c)+1)&7]&15
+		e.steps[count] = step{to: p.set, plain: [2]uint32{p.set, arrived[r]}}
+		if arrived[r] != empty {
+			count++
+		}
+		arrived[r], e.sources[sources], arriving[c], near = p.set, p.set, int64(p.size), near || p.near
+		sources++
+	}
+	merges, exposed := count, uint8(0)
+	for c := range golf.Columns {
+		if r := e.cards[c][n.height(c)] & 15; r != golf.NoRank {
+			s := &e.steps[count]
+			s.to, s.plain[0], s.plain[1], s.draws = e.newSet(), arrived[e.leaders[r][0]&15], arrived[e.leaders[r][1]&15], e.draws[r]
+			count, exposed = count+1, exposed|1<<c
+		}
+	}
+	size, made := e.kernels.reach(e.space, e.room, e.words, e.sources[:sources], e.steps[:count], e.set(id))
+	n.size, near = uint16(size), near && e.isNear()
+	for k := merges; exposed != 0; exposed, k = exposed&(exposed-1), k+1 {
+		if made>>k&1 == 0 {
+			e.spend(e.steps[k].to)
+			continue
+		}
+		c := bits.TrailingZeros8(exposed)
+		e.queued[e.writers[c].take(1)] = play{e.steps[k].to, n.size, near}
+		n.out |= 1 << c
+		e.led[index-e.strides[c]] |= 1 << c
+		e.slots[index-e.strides[c]] = n.heights - 1<<(4*c)
+		e.waiting[c] += int64(size)
+		e.peaks[c] = max(e.peaks[c], e.waiting[c])
+	}
+	for c := range e.waiting {
+		e.waiting[c] -= arriving[c]
+	}
+	for _, set := range e.sources[:sources] {
+		e.spend(set)
+	}
+	if e.total += int64(size); near && e.kept+int64(size) <= e.maxKept {
+		n.start = int32(e.kept)
+		compact(e.live[e.kept:], e.space, e.set(id))
+		e.kept += int64(size)
+	}
+	e.nodes = append(e.nodes, n)
+}
+
+// isNear reports whether keptDraws draws can reach the current tableau.
+func (e *explorer) isNear() bool {
+	for i, word := range e.space[nearSet*e.words:][:e.vectors] {
+		if word&e.space[i] != 0 {
+			return e.maxKept > 0
+		}
+	}
+	return false
+}
+
+// compact copies the words that a set names.
+func compact(to, words []uint32, set []uint64) {
+	k := 0
+	for w, rest := range set {
+		for ; rest != 0; rest &= rest - 1 {
+			to[k] = words[64*w+bits.TrailingZeros64(rest)]
+			k++
+		}
+	}
+}
+
+// states counts the members of a reach set.
+func states(set []uint32) int64 {
+	n := 0
+	for ; len(set) >= 4; set = set[4:] {
+		n += bits.OnesCount64(uint64(set[0])|uint64(set[1])<<32) + bits.OnesCount64(uint64(set[2])|uint64(set[3])<<32)
+	}
+	return int64(n)
+}
