@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"strconv"
 
@@ -41,15 +42,19 @@ type namedBoard struct {
 // rules, settled against --rules.
 func readBoards(cmd *cobra.Command, path string) ([]namedBoard, error) {
 	var entries []notation.Entry
-	var err error
-	if path == "-" {
-		path = "stdin"
-		entries, err = notation.Read(cmd.InOrStdin())
-	} else {
-		entries, err = notation.ReadFile(path)
-	}
+	err := untilInterrupted(cmd.Context(), func() (err error) {
+		if path == "-" {
+			entries, err = notation.Read(cmd.InOrStdin())
+		} else {
+			entries, err = notation.ReadFile(path)
+		}
+		return err
+	})
 	if err != nil {
 		return nil, err
+	}
+	if path == "-" {
+		path = "stdin"
 	}
 	boards, asked := make([]namedBoard, len(entries)), askedRules(cmd)
 	for i, entry := range entries {
@@ -62,4 +67,17 @@ func readBoards(cmd *cobra.Command, path string) ([]namedBoard, error) {
 		}
 	}
 	return boards, nil
+}
+
+// untilInterrupted runs a job that may block on input, which Ctrl-C cannot unblock, and abandons it
+// when ctx ends.
+func untilInterrupted(ctx context.Context, job func() error) error {
+	done := make(chan error, 1)
+	go func() { done <- job() }()
+	select {
+	case err := <-done:
+		return err
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }
