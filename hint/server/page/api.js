@@ -1,0 +1,78 @@
+/** The HTTP API, which knows the rules so that the page need not. See /openapi.json. */
+
+export const DRAW = 7;
+
+/**
+ * @typedef {object} Game
+ * @property {string} [deal]
+ * @property {string} rules
+ * @property {string | null} waste
+ * @property {string[]} stock
+ * @property {string[][]} columns
+ * @property {number[]} legal
+ * @property {number} cards
+ * @property {boolean} over
+ *
+ * @typedef {object} Hint
+ * @property {number | null} action
+ * @property {number[]} run
+ * @property {(number | null)[] | null} values
+ * @property {string} objective
+ * @property {boolean} exact
+ * @property {string} reason
+ *
+ * @typedef {object} Review
+ * @property {number} cards
+ * @property {number} expected
+ * @property {number} luck
+ * @property {number} skill
+ * @property {{action: number, best: number, cost: number}[]} moves
+ */
+
+const BUSY = 503, ATTEMPTS = 10;
+
+/**
+ * @param {number} milliseconds
+ * @returns {Promise<void>}
+ */
+export function sleep(milliseconds) {
+  return new Promise((resolve) => setTimeout(resolve, milliseconds));
+}
+
+/**
+ * @template T
+ * @param {string} path
+ * @param {object} [body]
+ * @param {AbortSignal} [signal] aborting also stops the server's work
+ * @returns {Promise<T>}
+ */
+async function call(path, body, signal) {
+  const post = body && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  for (let attempt = 1; ; attempt++) {
+    const response = await fetch(path, { ...post, signal }).catch((cause) => {
+      throw signal?.aborted ? cause : new Error("The server does not answer. Your game is safe: try again.", { cause });
+    });
+    const answer = await response.json();
+    if (response.ok) return answer;
+    if (response.status !== BUSY || attempt === ATTEMPTS) throw new Error(answer.error);
+    await sleep(1000 * Number(response.headers.get("Retry-After") ?? 1));
+  }
+}
+
+/** @type {() => Promise<{agents: string[]}>} */
+export const agents = () => call("v1/agents");
+
+/** @type {(deal: string, rules: string) => Promise<Game & {deal: string}>} */
+export const deal = (deal, rules) => call(`v1/deal?${new URLSearchParams({ deal, rules })}`);
+
+/** @type {(game: Game, action: number) => Promise<Game>} */
+export const move = (game, action) => call("v1/move", { ...game, action });
+
+/** @type {(game: Game, options: {agent?: string, objective?: string}, signal: AbortSignal) => Promise<Hint>} */
+export const hint = (game, options, signal) => call("v1/hint", { ...game, ...options }, signal);
+
+/** @type {(deal: string, rules: string) => Promise<{par: number}>} */
+export const par = (deal, rules) => call(`v1/par?${new URLSearchParams({ deal, rules })}`);
+
+/** @type {(deal: string, rules: string, moves: number[], signal: AbortSignal) => Promise<Review>} */
+export const review = (deal, rules, moves, signal) => call("v1/review", { version: 1, deal, rules, moves }, signal);

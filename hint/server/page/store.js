@@ -1,0 +1,89 @@
+/** What the browser keeps. Each key holds a JSON object with a version; docs/hints.md has the format. */
+
+/** @import { Game } from "./api.js" */
+
+/**
+ * @typedef {object} Settings
+ * @property {string} rules
+ * @property {string} agent empty for the server's default
+ * @property {string} objective
+ * @property {boolean} coach
+ * @property {boolean} lift
+ * @property {boolean} sound
+ *
+ * @typedef {object} Play
+ * @property {string} deal
+ * @property {Game[]} history the deal, then the position after each move
+ * @property {number[]} moves
+ * @property {number} seconds
+ * @property {number} par
+ * @property {number | null} hole its index in the round, if it is part of one
+ * @property {boolean} scored only a game's first finish counts
+ * @property {boolean} helped by a hint or an undo
+ * @property {boolean} watched an agent made some of the moves
+ *
+ * @typedef {{deal: string, par: number, score: number | null}} Hole
+ * @typedef {{rules: string, holes: Hole[], watched: boolean}} Round
+ * @typedef {{play: Play | null, round: Round | null}} Progress
+ *
+ * @typedef {object} Tally
+ * @property {number[]} scores how many games ended with 0, 1, ... 35 cards left
+ * @property {number} unhelpedWins
+ * @property {number} longestRun
+ * @property {number | null} fastestWin in seconds
+ *
+ * @typedef {{date: string, rules: string, holes: number, score: number, par: number}} Card
+ * @typedef {{games: Record<string, Tally>, rounds: Card[]}} Statistics
+ */
+
+const VERSION = 1;
+
+/** @template {object} T */
+class Stored {
+  #key;
+  #fallback;
+  /** Set when the key holds what this release cannot read, which it then leaves alone. */
+  foreign = false;
+
+  /**
+   * @param {string} key
+   * @param {T} fallback
+   */
+  constructor(key, fallback) {
+    this.#key = key;
+    this.#fallback = fallback;
+  }
+
+  /** @returns {T} */
+  load() {
+    let saved = {};
+    try {
+      const { version, ...value } = JSON.parse(localStorage.getItem(this.#key) ?? `{"version": ${VERSION}}`);
+      this.foreign = version !== VERSION;
+      if (!this.foreign) saved = value;
+    } catch {
+      // Storage is switched off or damaged: the game goes on from the defaults.
+    }
+    return { ...structuredClone(this.#fallback), ...saved };
+  }
+
+  /** @param {T} value */
+  save(value) {
+    this.#fallback = value;
+    try {
+      if (!this.foreign) localStorage.setItem(this.#key, JSON.stringify({ version: VERSION, ...value }));
+    } catch {
+      // Storage is switched off or full: the value lasts as long as the page.
+    }
+  }
+}
+
+/** @type {Stored<Settings>} */
+export const settings = new Stored("golfgym.settings",
+  /** @type {Settings} */ ({ rules: "standard", agent: "", objective: "cards", coach: false, lift: true, sound: true }));
+
+/** @type {Stored<Progress>} */
+export const progress = new Stored("golfgym.progress", /** @type {Progress} */ ({ play: null, round: null }));
+
+/** @type {Stored<Statistics>} */
+export const statistics = new Stored("golfgym.statistics", /** @type {Statistics} */ ({ games: {}, rounds: [] }));

@@ -1,0 +1,205 @@
+package server
+
+import (
+	"context"
+	"io"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/golfgym/golfgym/agents"
+	"github.com/golfgym/golfgym/env/golf"
+	"github.com/golfgym/golfgym/env/golf/notation"
+	"github.com/golfgym/golfgym/hint"
+)
+
+const (
+	cards    = `"waste":"TH","stock":["8H","2C"],"columns":[["JD","5H"],[],["9H"],[],[],[],["4S"]]`
+	position = `{` + cards + `}`
+	slowHint = `{"agent":"slow",` + cards + `}`
+)
+
+// A slowAgent thinks until it is released or told to stop.
+type slowAgent struct{ started, release, stopped chan struct{} }
+
+func (a slowAgent) Act(ctx context.Context, _ golf.View, _ *golf.Rand) (golf.Action, error) {
+	a.started <- struct{}{}
+	select {
+	case <-a.release:
+		return golf.Draw, nil
+	case <-ctx.Done():
+		a.stopped <- struct{}{}
+		return 0, ctx.Err()
+	}
+}
+
+func newServer(t testing.TB, options Options) (*Server, slowAgent) {
+	t.Helper()
+	slow := slowAgent{make(chan struct{}, 9), make(chan struct{}), make(chan struct{}, 9)}
+	options.Hints = hint.Options{Agents: []string{"optimal", "greedy", "slow=exec:slow"}}
+	options.Hints.Config.Exec = func(string, golf.Rules) (func() (agents.Agent, error), error) {
+		return func() (agents.Agent, error) { return slow, nil }, nil
+	}
+	s, err := New(options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s, slow
+}
+
+// request reads "METHOD /path" and headers as name, value pairs.
+func request(route, body string, headers ...string) *http.Request {
+	method, path, _ := strings.Cut(route, " ")
+	r := httptest.NewRequest(method, path, strings.NewReader(body))
+	r.Header.Set("Content-Type", "application/json")
+	for i := 0; i < len(headers); i += 2 {
+		r.Header.Set(headers[i], headers[i+1])
+	}
+	return r
+}
+
+func expect(t *testing.T, s *Server, r *http.Request, status int, text string) *httptest.ResponseRecorder {
+	t.Helper()
+	w := httptest.NewRecorder()
+	s.ServeHTTP(w, r)
+	if w.Code != status || !strings.Contains(w.Body.String(), text) {
+		t.Errorf("%s %s: got %d %.200s, want %d with %q", r.Method, r.URL, w.Code, w.Body, status, text)
+	}
+	return w
+}
+
+func TestOverloadIsRefusedWhileTheRestAnswers(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s, slow := newServer(t, Options{Workers: 1, Timeout: time.Minute})
+		go expect(t, s, request("POST /v1/hint", slowHint), http.StatusGatewayTimeout, "longer than")
+		<-slow.started
+		start := time.Now()
+		w := expect(t, s, request("POST /v1/hint", slowHint), http.StatusServiceUnavailable, "busy")
+		if waited := time.Since(start); waited > time.Second || w.Header().Get("Retry-After") == "" {
+			t.Errorf("refused after %v with %v", waited, w.Header())
+		}
+		expect(t, s, request("GET /healthz", ""), http.StatusOK, "ok")
+		expect(t, s, request("POST /v1/hint", `{"agent":"greedy",`+cards+`}`), http.StatusOK, `"action":2`)
+		<-slow.stopped
+		synctest.Wait()
+		close(slow.release)
+		expect(t, s, request("POST /v1/hint", slowHint), http.StatusOK, `"action":7`)
+	})
+}
+
+// listen serves on loopback until the result is called, which returns Serve's error.
+func listen(t *testing.T, s *Server) (url string, stop func() error) {
+	t.Helper()
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	done := make(chan error, 1)
+	go func() { done <- s.Serve(ctx, listener) }()
+	return "http://" + listener.Addr().String(), func() error { cancel(); return <-done }
+}
+
+// post returns the status of a hint request, or 0 if it failed.
+func post(ctx context.Context, url, body string) int {
+	r, _ := http.NewRequestWithContext(ctx, http.MethodPost, url+"/v1/hint", strings.NewReader(body))
+	r.Close = true
+	answer, err := http.DefaultClient.Do(r)
+	if err != nil {
+		return 0
+	}
+	defer answer.Body.Close()
+	return answer.StatusCode
+}
+
+func TestWorkStopsForAClientThatLeft(t *testing.T) {
+	s, slow := newServer(t, Options{Timeout: time.Hour})
+	url, stop := listen(t, s)
+	ctx, leave := context.WithCancel(t.Context())
+	go post(ctx, url, slowHint)
+	<-slow.started
+	leave()
+	<-slow.stopped
+	if err := stop(); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestStoppingFinishesTheRequestsUnderWay(t *testing.T) {
+	s, slow := newServer(t, Options{})
+	url, stop := listen(t, s)
+	status, stopped := make(chan int), make(chan error)
+	go func() { status <- post(t.Context(), url, slowHint) }()
+	<-slow.started
+	go func() { stopped <- stop() }()
+	for post(t.Context(), url, position) != 0 {
+		time.Sleep(time.Millisecond)
+	}
+	close(slow.release)
+	if status, err := <-status, <-stopped; status != http.StatusOK || err != nil {
+		t.Errorf("got status %d and %v", status, err)
+	}
+}
+
+func TestLargeBodies(t *testing.T) {
+	s, _ := newServer(t, Options{})
+	padded := position + strings.Repeat(" ", notation.MaxBytes-len(position))
+	expect(t, s, request("POST /v1/hint", padded), http.StatusOK, `"action":2`)
+	for _, declared := range []int64{3 * notation.MaxBytes, -1} {
+		r, body := request("POST /v1/hint", ""), strings.NewReader(padded+padded+padded)
+		r.Body, r.ContentLength = io.NopCloser(body), declared
+		if expect(t, s, r, http.StatusRequestEntityTooLarge, "1 MB"); body.Len() < notation.MaxBytes {
+			t.Errorf("only %d bytes were left unread", body.Len())
+		}
+	}
+}
+
+func TestOtherOriginsNeedTheOperatorsLeave(t *testing.T) {
+	const friend, allow = "https://friend.example", "Access-Control-Allow-Origin"
+	from := func(route, origin string) *http.Request {
+		return request(route, position, "Origin", origin, "Sec-Fetch-Site", "cross-site")
+	}
+	s, _ := newServer(t, Options{})
+	expect(t, s, from("POST /v1/hint", friend), http.StatusForbidden, "--allow-origin")
+	for _, origin := range []string{friend + "/", "*"} {
+		s, _ = newServer(t, Options{Origins: []string{origin}})
+		preflight := expect(t, s, from("OPTIONS /v1/hint", friend), http.StatusNoContent, "")
+		if w := expect(t, s, from("POST /v1/hint", friend), http.StatusOK, ""); w.Header().Get(allow) != friend || preflight.Header().Get(allow) != friend {
+			t.Errorf("%s: got %v and %v", origin, preflight.Header(), w.Header())
+		}
+	}
+	s, _ = newServer(t, Options{Origins: []string{friend}})
+	expect(t, s, from("POST /v1/hint", "https://stranger.example"), http.StatusForbidden, "")
+	if _, err := New(Options{Hints: s.options.Hints, Origins: []string{"friend.example"}}); err == nil {
+		t.Error("an origin without a scheme was accepted")
+	}
+}
+
+func TestThePageIsServed(t *testing.T) {
+	s, _ := newServer(t, Options{})
+	expect(t, s, request("GET /", ""), http.StatusOK, "<title>Golf Solitaire")
+	if w := expect(t, s, request("GET /page/main.js", ""), http.StatusOK, "import"); !strings.Contains(w.Header().Get("Content-Type"), "javascript") {
+		t.Errorf("got %v", w.Header())
+	}
+	expect(t, s, request("GET /page/none.js", ""), http.StatusNotFound, "")
+	expect(t, s, request("GET /v1/hint", ""), http.StatusMethodNotAllowed, "")
+}
+
+func FuzzBodies(f *testing.F) {
+	s, _ := newServer(f, Options{Timeout: 20 * time.Millisecond})
+	for _, c := range exchanges {
+		f.Add(c.body)
+	}
+	f.Fuzz(func(t *testing.T, body string) {
+		for _, route := range []string{"POST /v1/hint", "POST /v1/move", "POST /v1/review"} {
+			w := httptest.NewRecorder()
+			if s.ServeHTTP(w, request(route, strings.ReplaceAll(body, "slow", ""))); w.Code == http.StatusInternalServerError {
+				t.Fatalf("%s: %s", route, w.Body)
+			}
+		}
+	})
+}
