@@ -1,0 +1,11 @@
+// `npm run lint` runs from the repository's root, so that this covers the server's page too.
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  { ignores: ["**/dist/"] },
+  js.configs.recommended,
+  { rules: { eqeqeq: "error", "prefer-const": "error", "no-var": "error" } },
+  { files: ["**/page/*.js", "**/src/*.js", "**/example/*.js", "**/test/*.js"], languageOptions: { globals: globals.browser } },
+  { files: ["**/build/*.js", "**/test/*.js"], languageOptions: { globals: globals.node } },
+];

@@ -1,0 +1,3 @@
+import { hint } from "../src/index.js";
+
+addEventListener("message", async ({ data, ports: [reply] }) => reply.postMessage(await hint(data).catch((error) => error)));

@@ -1,0 +1,119 @@
+//go:build wasip1
+
+// Wasm is the Go core as a WASI reactor, for the JavaScript package. The host writes a request
+// where input says, calls a function, and reads that many bytes of JSON where output says.
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"strings"
+	"unsafe"
+
+	"github.com/golfgym/golfgym/agents"
+	"github.com/golfgym/golfgym/agents/exact"
+	"github.com/golfgym/golfgym/env/golf"
+	"github.com/golfgym/golfgym/env/golf/notation"
+	"github.com/golfgym/golfgym/hint"
+	"github.com/golfgym/golfgym/hint/table"
+	"github.com/golfgym/golfgym/models"
+)
+
+func main() {}
+
+var (
+	request, answer []byte
+	solver          *exact.Pool
+	loaded          = map[golf.Rules]*models.Model{}
+	advisors        = map[golf.Rules]*hint.Advisor{}
+)
+
+//go:wasmexport input
+func input(size int32) unsafe.Pointer {
+	request = slices.Grow(request[:0], int(size)+1)[:size]
+	return unsafe.Pointer(unsafe.SliceData(request))
+}
+
+//go:wasmexport output
+func output() unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(answer)) }
+
+func reply(text []byte, err error) int32 {
+	if answer = text; err != nil {
+		answer = hint.AppendError(nil, err)
+	}
+	return int32(len(answer))
+}
+
+//go:wasmexport start
+func start(megabytes int32) { solver = exact.NewPool(int64(megabytes) << 20) }
+
+// deal reads the rules and the deal's name, on two lines.
+//
+//go:wasmexport deal
+func deal() int32 {
+	rules, name, _ := strings.Cut(string(request), "\n")
+	return reply(table.Deal(answer[:0], name, rules))
+}
+
+//go:wasmexport move
+func move() int32 { return reply(table.Move(answer[:0], request)) }
+
+// model reads a model's file, which then serves the rules that it was trained for.
+//
+//go:wasmexport model
+func model() int32 {
+	m, err := models.Decode(request)
+	if err == nil {
+		loaded[m.Rules.Base()] = m
+	}
+	return reply([]byte("{}"), err)
+}
+
+// advise answers {"needs": RULES} until the host has sent the model of the position's rules.
+//
+//go:wasmexport hint
+func advise() int32 {
+	entry, err := notation.ParseJSON(request)
+	if err != nil {
+		return reply(nil, err)
+	}
+	rules := entry.Board.Rules.Base()
+	if loaded[rules] == nil {
+		return reply([]byte(`{"needs":"`+rules.String()+`"}`), nil)
+	}
+	return reply(hintFor(rules, &entry))
+}
+
+func hintFor(rules golf.Rules, entry *notation.Entry) (_ []byte, err error) {
+	if advisors[rules] == nil {
+		config := agents.Config{Rules: rules, Solver: solver, Models: func(golf.Rules, models.Kind) (*models.Model, error) { return loaded[rules], nil }}
+		if advisors[rules], err = hint.NewAdvisor(hint.Options{Agents: hint.DefaultAgents(), Config: config}); err != nil {
+			return nil, err
+		}
+	}
+	r, err := advisors[rules].Request(entry)
+	if err != nil {
+		return nil, err
+	}
+	h, err := advisors[rules].Hint(context.Background(), &r)
+	return h.AppendJSON(answer[:0]), err
+}
+
+//go:wasmexport winnable
+func winnable() int32 {
+	entry, err := notation.ParseJSON(request)
+	if err != nil {
+		return reply(nil, err)
+	}
+	position, err := entry.Board.Position()
+	if err != nil {
+		return reply(nil, err)
+	}
+	cards, line := exact.Peek(position)
+	moves := make([]int, len(line))
+	for i, a := range line {
+		moves[i] = int(a)
+	}
+	return reply(json.Marshal(map[string]any{"sees_stock": true, "winnable": cards == 0, "cards": cards, "moves": moves}))
+}
