@@ -11,11 +11,12 @@ import (
 	"github.com/golfgym/golfgym/agents/agenttest"
 	"github.com/golfgym/golfgym/env/golf"
 	"github.com/golfgym/golfgym/env/golf/deals"
+	"github.com/golfgym/golfgym/models/shipped"
 )
 
 func builtIn(t testing.TB, spec string, rules golf.Rules) agents.Player {
 	t.Helper()
-	player, err := agents.Parse(spec, agents.Config{Rules: rules})
+	player, err := agents.Parse(spec, agents.Config{Rules: rules, Models: shipped.Model})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -58,12 +58,12 @@ func TestUnboundedSearchFindsTheBestMoveAndItsValue(t *testing.T) {
 		if v.Legal().Count() < 2 {
 			continue
 		}
-		// Where an action starts several runs, the search need not settle which of them is best.
-		a, ways := got.Best(golf.FewestCards), 0
-		for _, end := range new(golf.Runs).Ends(&v) {
+		// A choice can be clear while a value is not, unless actions and ends match one to one.
+		a, ends, ways := got.Best(golf.FewestCards), new(golf.Runs).Ends(&v), 0
+		for _, end := range ends {
 			ways += end.First.Count()
 		}
-		settled := ways == v.Legal().Count()
+		settled := ways == v.Legal().Count() && ways == len(ends)
 		if settled {
 			checked++
 		}
@@ -71,7 +71,7 @@ func TestUnboundedSearchFindsTheBestMoveAndItsValue(t *testing.T) {
 			t.Fatalf("got %v, error %v; want %v on\n%v", got, err, want, v)
 		}
 	}
-	if checked < 50 {
+	if checked < 30 {
 		t.Errorf("only %d positions had their value checked", checked)
 	}
 }
