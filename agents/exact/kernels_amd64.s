@@ -582,9 +582,9 @@ vectorMembers:
 	VZEROUPPER
 	RET
 
-// func handOverAVX2(space *int16, positions *uint16, sets *uint64, setWords int, handovers *uint32, n int, stop int)
+// func handOverAVX2(space *int16, positions *uint16, sets *uint64, setWords int, handovers *uint32, n int, stop uint32)
 // Requires: AVX, AVX2, BMI, MMX+
-TEXT ·handOverAVX2(SB), NOSPLIT, $0-56
+TEXT ·handOverAVX2(SB), NOSPLIT, $0-52
 	MOVQ positions+8(FP), AX
 	MOVQ handovers+32(FP), CX
 	MOVQ n+40(FP), DX
@@ -1699,9 +1699,9 @@ vectorMembers:
 	VZEROUPPER
 	RET
 
-// func handOverAVX512(space *int16, positions *uint16, sets *uint64, setWords int, handovers *uint32, n int, stop int)
+// func handOverAVX512(space *int16, positions *uint16, sets *uint64, setWords int, handovers *uint32, n int, stop uint32)
 // Requires: AVX, AVX512BW, AVX512F, BMI, MMX+
-TEXT ·handOverAVX512(SB), NOSPLIT, $0-56
+TEXT ·handOverAVX512(SB), NOSPLIT, $0-52
 	MOVQ positions+8(FP), AX
 	MOVQ handovers+32(FP), CX
 	MOVQ n+40(FP), DX

@@ -12,7 +12,7 @@ func mergeAVX2(space *int16, merges *uint32, n int, size int)
 func drawAVX2(space *int16, weights *int16, rowOf *uint16, positions *uint16, nPositions int, header *uint32, terms *uint32, pairs int, set *uint64, setWords int, end int16)
 
 //go:noescape
-func handOverAVX2(space *int16, positions *uint16, sets *uint64, setWords int, handovers *uint32, n int, stop int)
+func handOverAVX2(space *int16, positions *uint16, sets *uint64, setWords int, handovers *uint32, n int, stop uint32)
 
 //go:noescape
 func visitAVX2(space *uint64, stands *uint64, node *uint32, wastes *uint32) (first int)
@@ -27,7 +27,7 @@ func mergeAVX512(space *int16, merges *uint32, n int, size int)
 func drawAVX512(space *int16, weights *int16, rowOf *uint16, positions *uint16, nPositions int, header *uint32, terms *uint32, pairs int, set *uint64, setWords int, end int16)
 
 //go:noescape
-func handOverAVX512(space *int16, positions *uint16, sets *uint64, setWords int, handovers *uint32, n int, stop int)
+func handOverAVX512(space *int16, positions *uint16, sets *uint64, setWords int, handovers *uint32, n int, stop uint32)
 
 //go:noescape
 func visitAVX512(space *uint64, stands *uint64, node *uint32, wastes *uint32) (first int)

@@ -237,7 +237,7 @@ func least(w width, position reg.Register, offset int, starts ...reg.Register) r
 }
 
 func handOverValues(w width) {
-	TEXT("handOver"+w.name, NOSPLIT, "func(space *int16, positions *uint16, sets *uint64, setWords int, handovers *uint32, n, stop int)")
+	TEXT("handOver"+w.name, NOSPLIT, "func(space *int16, positions *uint16, sets *uint64, setWords int, handovers *uint32, n int, stop uint32)")
 	Pragma("noescape")
 	positions, h, n := intArg("positions"), Mem{Base: intArg("handovers")}, intArg("n")
 	stop := element(intArg("space"), param("stop"), 0, 6)

@@ -1,0 +1,53 @@
+package agents
+
+import (
+	"context"
+	"errors"
+
+	"github.com/golfgym/golfgym/agents/exact"
+	"github.com/golfgym/golfgym/env/golf"
+	"github.com/golfgym/golfgym/internal/bad"
+	"github.com/golfgym/golfgym/models"
+)
+
+const (
+	// defaultWork is expert's budget for a move, in millions of the exact solver's states.
+	defaultWork = 80
+	// endsPerWork is how many run ends the lookahead may value for each such million.
+	endsPerWork = 60
+)
+
+// expert plays exactly where the position is within its budget, and looks ahead with a network
+// where it is not.
+type expert struct {
+	exactly   optimal
+	lookahead *lookahead
+}
+
+func buildExpert(o *options, cfg Config) (maker, error) {
+	work, objective := o.integer("work", defaultWork, 1, 1_000_000), o.objective()
+	m, err := chosenModel(o, cfg, models.Value)
+	if err != nil {
+		return nil, err
+	}
+	if m.Architecture.Kind != models.Value {
+		return nil, bad.Input("expert needs a value model, and was given a %s model", m.Architecture.Kind)
+	}
+	exactly := optimal{cfg.solver(), objective, exact.Options{Work: int64(work) * 1_000_000}}
+	return func() (Agent, error) {
+		return expert{exactly, newLookahead(m, objective, work*endsPerWork)}, nil
+	}, nil
+}
+
+func (e expert) Act(ctx context.Context, view golf.View, rng *golf.Rand) (golf.Action, error) {
+	return chosen(ctx, e, &view, rng)
+}
+
+func (e expert) Estimate(ctx context.Context, view golf.View, rng *golf.Rand) (Estimate, error) {
+	estimate, err := e.exactly.Estimate(ctx, view, rng)
+	if !errors.Is(err, exact.ErrTooMuchWork) {
+		return estimate, err
+	}
+	values, err := e.lookahead.actions(ctx, &view)
+	return Estimate{Action: values.Best(e.exactly.objective), Values: values, Objective: e.exactly.objective}, err
+}

@@ -1,0 +1,100 @@
+package agents
+
+import (
+	"context"
+	"errors"
+	"math"
+	"testing"
+
+	"github.com/golfgym/golfgym/agents/exact"
+	"github.com/golfgym/golfgym/env/golf"
+	"github.com/golfgym/golfgym/env/golf/deals"
+	"github.com/golfgym/golfgym/models"
+	"github.com/golfgym/golfgym/models/shipped"
+)
+
+func exactEstimator(t *testing.T, spec string, solver *exact.Pool) Estimator {
+	t.Helper()
+	player, err := Parse(spec, Config{Solver: solver, Models: shipped.Model})
+	if err != nil {
+		t.Fatal(err)
+	}
+	agent, err := player.New()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return agent.(Estimator)
+}
+
+// greedyUntil returns a validation deal after greedy play down to that many stock cards.
+func greedyUntil(n uint64, stock int) golf.Position {
+	deck := deals.Validation.Deck(n)
+	p := deck.Position(golf.Standard)
+	for p.View().Stock() > stock && !p.View().Over() {
+		p.Apply(p.View().Legal().First())
+	}
+	return p
+}
+
+func TestExpertTurnsExactAndStaysSo(t *testing.T) {
+	for _, objective := range []string{"cards", "win"} {
+		// The least budget must also fit a browser's memory.
+		expert := exactEstimator(t, "expert:work=1,objective="+objective, exact.NewPool(16<<20))
+		optimal := exactEstimator(t, "optimal:objective="+objective, nil)
+		p, estimated, solved := greedyUntil(2, golf.MaxStock), 0, 0
+		for !p.View().Over() {
+			got, err := expert.Estimate(t.Context(), *p.View(), nil)
+			switch {
+			case err != nil || got.Objective.String() != objective:
+				t.Fatalf("got %+v, error %v", got, err)
+			case got.Exact:
+				solved++
+				want, _ := optimal.Estimate(t.Context(), *p.View(), nil)
+				if got.Action != want.Action || got.Values[got.Action] != want.Values[want.Action] {
+					t.Fatalf("got %+v, want %+v", got, want)
+				}
+			case solved > 0:
+				t.Fatalf("an estimate after %d exact moves", solved)
+			default:
+				estimated++
+			}
+			p.Apply(got.Action)
+		}
+		if estimated == 0 || solved == 0 {
+			t.Errorf("%d estimated and %d exact moves", estimated, solved)
+		}
+	}
+}
+
+func TestLookaheadImprovesOnTheNetwork(t *testing.T) {
+	m, err := shipped.Model(golf.Standard, models.Value)
+	if err != nil {
+		t.Fatal(err)
+	}
+	solver := exact.NewPool(0)
+	errorAt := func(budget int) (sum float64) {
+		l := newLookahead(m, golf.FewestCards, budget)
+		for n := range uint64(30) {
+			p := greedyUntil(n+1, 7)
+			want, _ := solver.Values(t.Context(), *p.View(), golf.FewestCards)
+			got, err := l.actions(t.Context(), p.View())
+			if err != nil {
+				t.Fatal(err)
+			}
+			sum += math.Abs(got[got.Best(golf.FewestCards)] - want[want.Best(golf.FewestCards)])
+		}
+		return sum
+	}
+	if network, deep := errorAt(0), errorAt(2000); deep >= network {
+		t.Errorf("the values are off by %.2f in all with lookahead, and by %.2f without", deep, network)
+	}
+}
+
+func TestExpertStopsWithItsContext(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	p := greedyUntil(1, golf.MaxStock)
+	if _, err := exactEstimator(t, "expert", nil).Estimate(ctx, *p.View(), nil); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}
