@@ -78,7 +78,7 @@ func (m *Match) play(ctx context.Context, total *tally, out *journal) error {
 	}
 	progress(first + total.games)
 	workers := parallel.Workers(m.Workers)
-	pace := newPacer(first+total.games, end, settings.unit(), workers)
+	pace := newPacer(settings, first+total.games, workers)
 	rows := newRowFormat(settings)
 	return parallel.Stream(ctx, workers, pace.next,
 		func() (*table, error) { return newTable(m, settings) },

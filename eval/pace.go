@@ -21,27 +21,35 @@ const (
 	chunkTime = 40 * time.Millisecond
 	// A chunk may take this many times what its calls to Batchers cost whatever their size.
 	callsFactor = 16
-	// Deals with at most this many orders go to one worker whole, which then reuses their tables.
-	smallUnit = 64
+	// Up to this many orders of a deal go to one worker together, which then solves it once.
+	ordersTogether = 64
 )
 
-// A cost is how long a chunk took in all, and how much of that was in Batchers.
-type cost struct{ total, batchers time.Duration }
+// A cost is how long a chunk took in all, and how much of that was in Batchers and in the Solver.
+type cost struct{ total, batchers, solver time.Duration }
 
 // A pacer cuts games into chunks whose size suits the players' speed. Sizes depend on the clock, so
 // no result may depend on them.
 type pacer struct {
 	unit, end int64
 	workers   int64
+	least     int64 // games in a chunk, while there are enough for every worker
 
 	mu    sync.Mutex
 	first int64
 	size  int64
-	calls time.Duration // the least time that any chunk spent in Batchers
+	// calls and solve are the least times that any chunk spent in Batchers and in the Solver.
+	calls, solve time.Duration
 }
 
-func newPacer(first, end, unit int64, workers int) *pacer {
-	return &pacer{first: first, end: end, unit: unit, workers: int64(workers), size: 1, calls: math.MaxInt64}
+// newPacer cuts the games from first to the shard's end.
+func newPacer(s *Settings, first int64, workers int) *pacer {
+	p := &pacer{first: first, unit: s.unit(), workers: int64(workers), least: 1, size: 1, calls: math.MaxInt64, solve: math.MaxInt64}
+	_, p.end = s.games()
+	if s.Regret || p.unit > 1 && p.unit <= ordersTogether {
+		p.least = min(int64(s.Orders), ordersTogether)
+	}
+	return p
 }
 
 func (p *pacer) next() (chunk, bool) {
@@ -52,11 +60,7 @@ func (p *pacer) next() (chunk, bool) {
 		return chunk{}, false
 	}
 	share := (left + p.workers - 1) / p.workers
-	size := min(p.size, share)
-	if p.unit <= smallUnit && share >= 2*p.unit {
-		size = max(size, p.unit)
-	}
-	c := cut(p.first, size, p.unit)
+	c := cut(p.first, min(max(p.size, p.least), share), p.unit)
 	p.first = c.end()
 	return c, true
 }
@@ -72,7 +76,7 @@ func cut(first, size, unit int64) chunk {
 func (p *pacer) observe(c chunk, took cost) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.calls = min(p.calls, took.batchers)
-	fits := float64(c.size) * float64(max(chunkTime, callsFactor*p.calls)) / float64(took.total+1)
+	p.calls, p.solve = min(p.calls, took.batchers), min(p.solve, took.solver)
+	fits := float64(c.size) * float64(max(chunkTime, callsFactor*p.calls, 2*p.solve)) / float64(took.total+1)
 	p.size = max(1, int64(min(fits, float64(callsFactor*max(p.size, int64(c.size))), maxChunk)))
 }

@@ -7,10 +7,10 @@ import (
 	"github.com/golfgym/golfgym/env/golf"
 )
 
-// A Solver gives the exact value of every action, with the stock's order hidden. An *exact.Pool
-// is one. Workers share it.
+// A Solver gives exact values, with the stock's order hidden. An *exact.Pool is one. Workers share it.
 type Solver interface {
-	Values(ctx context.Context, view golf.View, objective golf.Objective) (golf.Values, error)
+	// Following returns the value of every action in each view. The others follow from the first.
+	Following(ctx context.Context, views []golf.View, objective golf.Objective) ([]golf.Values, error)
 }
 
 // A game has four stages, by the cards in the stock.
@@ -31,75 +31,82 @@ func stageOf(stock int) (stage int) {
 type regretJudge struct {
 	solver  Solver
 	players []Entrant
-	known   map[golf.View]golf.Values // of one game and, while it stays small, of earlier ones
+
+	// Of one deal, whose start is the first view:
+	views   []golf.View
+	places  map[golf.View]int
+	choices []choice
 }
 
-// maxKnown bounds a regretJudge's memory.
-const maxKnown = 1 << 14
+// A choice is a move that was not forced.
+type choice struct {
+	player, game, view int
+	action             golf.Action
+}
+
+// maxChoices bounds a regretJudge's memory. A deal with more is solved again for the rest.
+const maxChoices = 1 << 17
 
 func (j *regretJudge) judge(ctx context.Context, b *batch, starts []golf.Position, lines [][]line) error {
-	for g := range starts {
-		if j.known == nil || len(j.known) > maxKnown {
-			j.known = map[golf.View]golf.Values{}
+	for first, end := 0, 0; first < len(starts); first = end {
+		start := *starts[first].View()
+		j.views, j.places, j.choices = append(j.views[:0], start), map[golf.View]int{start: 0}, j.choices[:0]
+		for ; end < len(starts) && *starts[end].View() == start && len(j.choices) < maxChoices; end++ {
+			for p, player := range j.players {
+				if !player.SeesStock {
+					j.list(p, end, starts[end], &lines[p][end])
+				}
+			}
 		}
-		if err := j.game(ctx, b, g, starts[g], lines); err != nil {
-			return fmt.Errorf("solving deal %s: %w", b.deal(b.first+int64(g)), err)
-		}
-	}
-	return nil
-}
-
-func (j *regretJudge) game(ctx context.Context, b *batch, g int, start golf.Position, lines [][]line) error {
-	value := float64(start.View().Cards())
-	if !start.View().Over() {
-		values, err := j.values(ctx, start.View())
+		values, err := j.solver.Following(ctx, j.views, golf.FewestCards)
 		if err != nil {
-			return err
+			return fmt.Errorf("solving deal %s: %w", b.deal(b.first+int64(first)), err)
 		}
-		value = values[values.Best(golf.FewestCards)]
-	}
-	for p := range b.players {
-		out := &b.players[p]
-		total := float64(out.cards[g]) - value
-		if !j.players[p].SeesStock {
-			lost, err := j.losses(ctx, start, &lines[p][g])
-			if err != nil {
-				return err
-			}
-			total = 0
-			for stage, cards := range lost {
-				out.set(firstStage+measure(stage), g, cards)
-				total += cards
-			}
-		}
-		out.set(optimal, g, value)
-		out.set(regret, g, total)
-		out.set(adjusted, g, value+total)
+		j.score(b, first, end, values)
 	}
 	return nil
 }
 
-// losses returns what the moves of each stage of a game cost.
-func (j *regretJudge) losses(ctx context.Context, position golf.Position, moves *line) (lost [stages]float64, err error) {
+// list notes the choices of one game.
+func (j *regretJudge) list(p, g int, position golf.Position, moves *line) {
 	for move, view := 0, position.View(); !view.Over(); move++ {
 		if view.Legal().Count() > 1 {
-			values, err := j.values(ctx, view)
-			if err != nil {
-				return lost, err
+			place, ok := j.places[*view]
+			if !ok {
+				place, j.views = len(j.views), append(j.views, *view)
+				j.places[*view] = place
 			}
-			lost[stageOf(view.Stock())] += values[moves[move]] - values[values.Best(golf.FewestCards)]
+			j.choices = append(j.choices, choice{p, g, place, moves[move]})
 		}
 		position.Apply(moves[move])
 	}
-	return lost, nil
 }
 
-func (j *regretJudge) values(ctx context.Context, view *golf.View) (values golf.Values, err error) {
-	values, ok := j.known[*view]
-	if !ok {
-		if values, err = j.solver.Values(ctx, *view, golf.FewestCards); err == nil {
-			j.known[*view] = values
+// score fills in the games from first to end-1.
+func (j *regretJudge) score(b *batch, first, end int, values []golf.Values) {
+	best := func(view int) float64 { return values[view][values[view].Best(golf.FewestCards)] }
+	for _, c := range j.choices {
+		stage := firstStage + measure(stageOf(j.views[c.view].Stock()))
+		b.players[c.player].values[stage][c.game] += values[c.view][c.action] - best(c.view)
+	}
+	value := best(0)
+	if start := &j.views[0]; start.Over() {
+		value = float64(start.Cards())
+	}
+	for p := range b.players {
+		out := &b.players[p]
+		for g := first; g < end; g++ {
+			lost := 0.0
+			if j.players[p].SeesStock {
+				lost = float64(out.cards[g]) - value
+			}
+			for stage := firstStage; stage < measures; stage++ {
+				lost += out.values[stage][g]
+				out.set(stage, g, out.values[stage][g])
+			}
+			out.set(optimal, g, value)
+			out.set(regret, g, lost)
+			out.set(adjusted, g, value+lost)
 		}
 	}
-	return values, err
 }

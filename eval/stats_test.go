@@ -81,6 +81,13 @@ func TestIntervalsCoverSeedsAndDeals(t *testing.T) {
 				differences += float64(one(m.estimate(indices[:seeds], indices[seeds:]).p() >= alpha)) / trials
 			}
 			t.Logf("%2d seeds that vary by %v: means %.3f, differences %.3f", seeds, seedDeviation, means, differences)
+			least := 0.935
+			if seeds == 2 {
+				least = 0.89 // two seeds can agree by chance
+			}
+			if min(means, differences) < least || seeds == 10 && max(means, differences) > 0.975 {
+				t.Error("that is not the coverage promised")
+			}
 		}
 	}
 }

@@ -103,8 +103,12 @@ func (t *table) play(ctx context.Context, c chunk) (*batch, cost, error) {
 		}
 	}
 	if t.judge != nil {
+		start := time.Now()
 		if err := t.judge.judge(ctx, b, t.starts, t.lines); err != nil {
 			return nil, took, err
+		}
+		if t.settings.Regret {
+			took.solver = time.Since(start)
 		}
 	}
 	took.total = time.Since(began)

@@ -122,7 +122,13 @@ func (p *plan) find(v *golf.View, index int) (int, bool) {
 	if !ok || p.nodes[id].start == notKept {
 		return 0, false
 	}
-	at, set := int(p.nodes[id].start), p.set(id)
+	at, ok := p.offset(id, index)
+	return int(p.nodes[id].start) + at, ok
+}
+
+// offset returns the place of one vector among those of its node.
+func (p *plan) offset(id, index int) (int, bool) {
+	at, set := 0, p.set(id)
 	for _, word := range set[:index/64] {
 		at += bits.OnesCount64(word)
 	}

@@ -1,0 +1,84 @@
+package exact
+
+import (
+	"context"
+	"errors"
+
+	"github.com/golfgym/golfgym/env/golf"
+)
+
+// A want is a state whose value a sweep is to note as it passes.
+type want struct {
+	vector, lane int // the vector counts from its node's first
+	value        int16
+}
+
+// Following returns Values of each view, and costs one solve of the first however many there are.
+// Every view must be the first, or follow from it by legal moves. It keeps no table.
+func (p *Pool) Following(ctx context.Context, views []golf.View, objective golf.Objective) ([]golf.Values, error) {
+	q := queries.Get().(*query)
+	defer queries.Put(q)
+	all, known := make([]golf.Values, len(views)), true
+	for i := 0; i < len(views) && known; i++ {
+		if q.reset(&views[i], objective); views[i].Stock() == 0 || views[i].Over() {
+			all[i] = q.values(func(end *golf.View) int16 { return final(objective, end.Cards()) })
+		} else {
+			all[i], known, _ = p.cache.lookUp(q, 0)
+		}
+	}
+	if known {
+		return all, nil
+	}
+	wants, err := p.collect(ctx, q, views, objective)
+	if err != nil {
+		return nil, err
+	}
+	for i := range views {
+		q.reset(&views[i], objective)
+		all[i] = q.values(func(end *golf.View) int16 {
+			if end.Stock() == 0 {
+				return final(objective, end.Cards())
+			}
+			value := wants[0].value
+			wants = wants[1:]
+			return value
+		})
+	}
+	return all, nil
+}
+
+// collect solves the first view, and returns the value of each end of each view that has a stock.
+func (p *Pool) collect(ctx context.Context, q *query, views []golf.View, objective golf.Objective) ([]want, error) {
+	pl := newPlan(&views[0], p.kernels, scope{})
+	var l lease
+	defer p.release(&l)
+	if err := p.prepare(ctx, &l, pl); err != nil {
+		return nil, err
+	}
+	var wants []want
+	byNode := map[uint32][]int{}
+	for i := range views {
+		if views[i].Stock() == 0 {
+			continue
+		}
+		q.reset(&views[i], objective)
+		index, lane, placed := pl.place(&views[i])
+		for k := range q.ends {
+			end, at := &q.ends[k].View, 0
+			id, found := pl.nodeOf(end)
+			if found = found && placed; found {
+				at, found = pl.offset(id, index)
+			}
+			if !found {
+				return nil, errors.New("a position cannot follow from the first")
+			}
+			byNode[end.Heights()] = append(byNode[end.Heights()], len(wants))
+			wants = append(wants, want{vector: at, lane: lane})
+		}
+	}
+	return wants, newSweep(pl, l.scratch).run(ctx, objective, nil, func(n *node, values []vector) {
+		for _, w := range byNode[n.heights] {
+			wants[w].value = values[wants[w].vector][wants[w].lane]
+		}
+	})
+}

@@ -1,0 +1,185 @@
+package eval_test
+
+import (
+	"bytes"
+	"encoding/csv"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/golfgym/golfgym/agents/exact"
+	"github.com/golfgym/golfgym/eval"
+)
+
+func read(t testing.TB, path string) []byte {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
+}
+
+func write(t testing.TB, path string, data []byte) {
+	t.Helper()
+	if err := os.WriteFile(path, data, 0o600); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// into returns the match with a new file as its output.
+func into(t *testing.T, m eval.Match) eval.Match {
+	m.Out = filepath.Join(t.TempDir(), "games.csv")
+	return m
+}
+
+// shards plays every shard of a match, and returns their files.
+func shards(t *testing.T, m eval.Match, count int) (paths []string) {
+	t.Helper()
+	dir := t.TempDir()
+	for index := 1; index <= count; index++ {
+		m.Shard, m.Out = eval.Shard{Index: index, Count: count}, filepath.Join(dir, fmt.Sprint(index, ".csv"))
+		untimed(t, compare(t, m))
+		paths = append(paths, m.Out)
+	}
+	return paths
+}
+
+func TestMergedShardsAreTheUnshardedMatch(t *testing.T) {
+	many, one, judged := match(t, "1-100,pysol:1-3", "m=random", "greedy", "m=tips"), match(t, "7", "random", "pysol"), endgames(t, 7, 5, "greedy", "seer")
+	many.Orders, many.Luck = 3, func() eval.Valuer { return roughValuer{} }
+	one.Orders = 50
+	judged.Orders, judged.Regret = 2, exact.NewPool(64<<20)
+	for _, m := range []eval.Match{into(t, many), into(t, one), into(t, judged)} {
+		want, paths := compare(t, m), shards(t, m, 4)
+		slices.Reverse(paths)
+		got, err := eval.Merge(t.Context(), append(paths, paths[0]+".json"), m.Out+"-merged")
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got.Agents[0].SecondsPerMove <= 0 || untimed(t, got) != untimed(t, want) {
+			t.Errorf("merged:\n%s\nunsharded:\n%s", untimed(t, got), untimed(t, want))
+		}
+		if !bytes.Equal(read(t, m.Out+"-merged"), read(t, m.Out)) {
+			t.Errorf("deals %v: the CSV files differ", m.Deals)
+		}
+	}
+}
+
+func TestMergeRefusesByName(t *testing.T) {
+	m := match(t, "1-90", "greedy", "random")
+	good, halves := shards(t, m, 3), shards(t, m, 2)
+	reseeded, retrained, partial := m, m, into(t, m)
+	reseeded.Seed, partial.Shard = 1, eval.Shard{Index: 2, Count: 3}
+	retrained.Players = slices.Clone(m.Players)
+	retrained.Players[1].Digest = "other weights"
+	interrupt(t, partial, 1)
+	damaged := shards(t, m, 3)
+	write(t, damaged[0], bytes.Replace(read(t, damaged[0]), []byte("greedy,1"), []byte("greedy,2"), 1))
+	write(t, damaged[1], read(t, damaged[1])[:99])
+	write(t, damaged[2]+".json", bytes.Replace(read(t, damaged[2]+".json"), []byte(`"version": 1`), []byte(`"version": 2`), 1))
+	write(t, good[0]+"-copy", read(t, good[0]))
+	for cause, paths := range map[string][]string{
+		"missing shard 1/3, 3/3":              {good[1]},
+		"shard 2/3 is repeated":               append(good[:3:3], good[1]),
+		"games.csv (shard 2/3) is unfinished": {good[0], partial.Out, good[2]},
+		"--seed: 1 against 0":                 {good[0], shards(t, reseeded, 3)[1], good[2]},
+		"the model of random":                 {good[0], shards(t, retrained, 3)[1], good[2]},
+		"shards 2/2 and 1/3":                  {good[0], halves[1]},
+		"1.csv was edited":                    {damaged[0], good[1], good[2]},
+		"2.csv is cut short":                  {good[0], damaged[1], good[2]},
+		"3.csv.json: it has format version 2": {good[0], good[1], damaged[2]},
+		"1.csv-copy lacks the file":           {good[0] + "-copy"},
+		"nothing.csv":                         {"nothing.csv"},
+	} {
+		_, err := eval.Merge(t.Context(), paths, "")
+		refused(t, err, cause)
+	}
+	_, err := eval.Merge(t.Context(), good, good[1])
+	refused(t, err, "both a shard and the output")
+}
+
+func TestAResumedMatchIsTheUninterruptedOne(t *testing.T) {
+	for spec, orders := range map[string]int{"1-900": 1, "1-9": 100, "4": 900} {
+		whole := into(t, match(t, spec, "random", "greedy"))
+		whole.Orders, whole.Luck = orders, func() eval.Valuer { return roughValuer{} }
+		want, m := untimed(t, compare(t, whole)), into(t, whole)
+		m.Resume = true
+		part := interrupt(t, m, 110)
+		if rows := bytes.Count(read(t, m.Out), []byte("\n")) - 1; int64(rows) != 2*part.Games {
+			t.Errorf("%d rows for %d games of two agents", rows, part.Games)
+		}
+		write(t, m.Out, append(read(t, m.Out), strings.Repeat("half a ro", 9000)...))
+		for range 2 { // the second time there is nothing to do
+			if got := untimed(t, compare(t, m)); got != want || !bytes.Equal(read(t, m.Out), read(t, whole.Out)) {
+				t.Errorf("deals %s: resumed:\n%s\nwhole:\n%s", spec, got, want)
+			}
+		}
+	}
+}
+
+func TestAnUnfinishedRunIsNotLost(t *testing.T) {
+	m := into(t, match(t, "1-900", "greedy"))
+	interrupt(t, m, 10)
+	before := read(t, m.Out)
+	_, err := eval.Compare(t.Context(), m)
+	refused(t, err, "add --resume")
+	other := m
+	other.Resume, other.Orders = true, 2
+	_, err = eval.Compare(t.Context(), other)
+	refused(t, err, "--orders: 1 against 2")
+	m.Resume, m.Progress = true, func(int64, int64) {
+		_, err = eval.Compare(t.Context(), other)
+		refused(t, err, "another run is writing")
+	}
+	if compare(t, m); !bytes.HasPrefix(read(t, m.Out), before) {
+		t.Error("the first rows changed")
+	}
+}
+
+func TestAMatchThatCannotStartLeavesTheOldFile(t *testing.T) {
+	m := into(t, match(t, "1-9", "greedy"))
+	compare(t, m)
+	m.Players[0].Peeks = true
+	if _, err := eval.Compare(t.Context(), m); err == nil {
+		t.Error("greedy passed for a Peeker")
+	}
+	if r, err := eval.Merge(t.Context(), []string{m.Out}, ""); err != nil || r.Games != 9 {
+		t.Errorf("got %v and %v", r, err)
+	}
+}
+
+func TestNamesStayTextInASpreadsheet(t *testing.T) {
+	labels := []string{"=1+1", " @SUM(A1)", "-2", "+a", "'quoted", `a;=b,"c"`}
+	m := into(t, match(t, "1", slices.Repeat([]string{"greedy"}, len(labels))...))
+	for p, label := range labels {
+		m.Players[p].Label = label
+	}
+	compare(t, m)
+	rows, err := csv.NewReader(bytes.NewReader(read(t, m.Out))).ReadAll()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for p, row := range rows[1:] {
+		if want := strings.Repeat("'", min(5-p, 1)) + labels[p]; row[2] != want {
+			t.Errorf("got %q, want %q", row[2], want)
+		}
+	}
+}
+
+var fixture = []string{"testdata/v1-1.csv", "testdata/v1-2.csv"}
+
+func TestVersion1FilesOpen(t *testing.T) {
+	r, err := eval.Merge(t.Context(), fixture, "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	// Deals pysol:1 and pysol:2 have the exact values 9.66067 and 1.91783.
+	near(t, "best play", r.Optimal.Mean, 5.78925, 0.002)
+	if r.Games != 2 || len(r.Agents[0].Seeds) != 2 || !r.Agents[1].SeesStock {
+		t.Errorf("got %+v", r)
+	}
+}
