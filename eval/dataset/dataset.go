@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/golfgym/golfgym/agents"
+	"github.com/golfgym/golfgym/agents/exact"
 	"github.com/golfgym/golfgym/env"
 	"github.com/golfgym/golfgym/env/golf"
 	"github.com/golfgym/golfgym/env/golf/deals"
@@ -37,7 +38,7 @@ type Options struct {
 	Observation env.Observation
 	Reward      env.Reward
 	// Values, if not nil, adds the exact value of each action under Objective.
-	Values    eval.Solver
+	Values    *exact.Pool
 	Objective golf.Objective
 
 	// Workers is the number of goroutines; 0 means every core. It never changes the file.
