@@ -15,9 +15,7 @@ import (
 // plays are closed in the same way, which adds no state and saves closing them one by one.
 type explorer struct {
 	*plan
-	// space has reach sets: the current tableau's, an empty one, those that the table is for, and
-	// those of the plays that have yet to arrive.
-	space []uint32
+	reachJob
 	// free has the places of spent sets. They are used again first, while they are in the cache.
 	free       []uint32
 	spent, end uint32
@@ -27,9 +25,6 @@ type explorer struct {
 	waiting          [golf.Columns]int64 // the vectors of those plays
 	draws            [16][2]shifted      // the draws on which each rank plays
 	none             [16]uint32          // the empty set for each rank
-
-	sources [golf.Columns]uint32
-	steps   [2 * golf.Columns]step
 }
 
 // A play is the set with which a tableau plays a column, and two facts of that tableau's node.
@@ -49,11 +44,12 @@ const (
 func (e *explorer) carve(block *arena.Block) int64 {
 	plays := uint32(0)
 	for c := range e.writers {
-		first := plays
+		length := 1
 		if e.root.Height(c) > 0 {
-			plays += uint32(min(e.strides[c], e.maxNodes()))
+			length = min(e.strides[c], e.maxNodes())
 		}
-		e.writers[c] = ring{first, first, plays}
+		e.writers[c] = ring{plays, plays, plays + uint32(length-1)}
+		plays += uint32(length)
 	}
 	e.readers = e.writers
 	c, sets := &arena.Carver{Block: block}, int64(plays)+golf.Columns+1
@@ -90,6 +86,7 @@ func (p *plan) explore(ctx context.Context, scratch *arena.Block) error {
 
 func (e *explorer) start() {
 	words := uint32(e.words)
+	e.layout = &e.lattice
 	e.fillRoom()
 	clear(e.space[:fixedSets*words])
 	e.addMultisets(e.space[nearSet*words:], e.root.Stock()-e.keptDraws)
@@ -122,7 +119,9 @@ func (e *explorer) spend(set uint32) {
 // visit makes a tableau's node from the plays that arrive at it, and queues its own.
 func (e *explorer) visit(index int) {
 	id := len(e.nodes)
-	n := node{heights: e.slots[index], index: int32(index), start: notKept, in: e.led[index]}
+	e.nodes = e.nodes[:id+1]
+	n := &e.nodes[id]
+	n.heights, n.index, n.start, n.in, n.out = e.slots[index], int32(index), notKept, e.led[index], 0
 	e.slots[index] = uint32(id)
 
 	// arrived has, by rank, the set with which a play leaves that rank on the waste.
@@ -134,15 +133,16 @@ func (e *explorer) visit(index int) {
 		arrived[e.root.Waste()], e.sources[0], sources = all, all, 1
 		arrived[golf.NoRank] = empty
 	}
-	var arriving [golf.Columns + 1]int64
+	var arriving [golf.Columns]uint16
 	for in := n.in; in != 0; in &= in - 1 {
 		c := bits.TrailingZeros8(in)
 		p, r := e.queued[e.readers[c].take(1)], e.cards[c][(n.height(c)+1)&7]&15
-		e.steps[count] = step{to: p.set, plain: [2]uint32{p.set, arrived[r]}}
+		s := &e.steps[count]
+		s.to, s.plain[0], s.plain[1], s.draws = p.set, p.set, arrived[r], [2]shifted{}
 		if arrived[r] != empty {
 			count++
 		}
-		arrived[r], e.sources[sources], arriving[c], near = p.set, p.set, int64(p.size), near || p.near
+		arrived[r], e.sources[sources], arriving[c], near = p.set, p.set, p.size, near || p.near
 		sources++
 	}
 	merges, exposed := count, uint8(0)
@@ -153,7 +153,10 @@ func (e *explorer) visit(index int) {
 			count, exposed = count+1, exposed|1<<c
 		}
 	}
-	size, made := e.kernels.reach(e.space, e.room, e.words, e.sources[:sources], e.steps[:count], e.set(id))
+	for i := range e.ahead {
+		e.ahead[i] = e.queued[e.readers[golf.Columns-1-i].next].set
+	}
+	size, made := e.kernels.reach(&e.reachJob, sources, count, e.set(id))
 	n.size, near = uint16(size), near && e.isNear()
 	for k := merges; exposed != 0; exposed, k = exposed&(exposed-1), k+1 {
 		if made>>k&1 == 0 {
@@ -169,7 +172,7 @@ func (e *explorer) visit(index int) {
 		e.peaks[c] = max(e.peaks[c], e.waiting[c])
 	}
 	for c := range e.waiting {
-		e.waiting[c] -= arriving[c]
+		e.waiting[c] -= int64(arriving[c])
 	}
 	for _, set := range e.sources[:sources] {
 		e.spend(set)
@@ -179,7 +182,6 @@ func (e *explorer) visit(index int) {
 		compact(e.live[e.kept:], e.space, e.set(id))
 		e.kept += int64(size)
 	}
-	e.nodes = append(e.nodes, n)
 }
 
 // isNear reports whether keptDraws draws can reach the current tableau.

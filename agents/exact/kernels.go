@@ -3,6 +3,8 @@ package exact
 import (
 	"math"
 	"math/bits"
+
+	"github.com/golfgym/golfgym/env/golf"
 )
 
 //go:generate go run -C ../../internal/simd/gen . -family exact -pkg exact -out ../../../agents/exact/kernels_amd64.s -stubs ../../../agents/exact/stubs_amd64.go
@@ -15,7 +17,7 @@ const (
 	positionScale = vectorBytes / 8
 )
 
-// The generated kernels read the next six types as arrays of uint32.
+// The generated kernels read the types that hold only uint32s as arrays.
 
 // A shifted is the current reach set after a draw: word i is word i+back, moved down by shift
 // bits, within the set that starts at room.
@@ -26,6 +28,17 @@ type step struct {
 	to    uint32
 	plain [2]uint32
 	draws [2]shifted
+}
+
+// A reachJob is what the reach kernel works on.
+type reachJob struct {
+	layout *lattice
+	// space has reach sets: the current tableau's, an empty one, the one that a table is for, and
+	// those of the plays that have yet to arrive.
+	space   []uint32
+	sources [golf.Columns]uint32
+	steps   [2 * golf.Columns]step
+	ahead   [4]uint32 // sets that the next tableau may read; any number will do
 }
 
 // A merge writes the lesser of two runs of vectors.
@@ -61,13 +74,13 @@ type kernels struct {
 	// reach writes the union of the sources to the start of space, marks its words that are not
 	// zero in set, and runs the steps. It returns the number of those words, and a bit for each step
 	// whose result is not empty.
-	reach func(space, room []uint32, words int, sources []uint32, steps []step, set []uint64) (size int, made uint32)
+	reach func(j *reachJob, sources, steps int, set []uint64) (size int, made uint32)
 	// merge runs merges of that many vectors each.
 	merge func(space []vector, merges []merge, size int)
 	// draw computes the current tableau's values and positions. end is its value with no stock. A
 	// mean is the exact sum times float32(1/cards), rounded to the nearest even.
 	draw func(j *job, set []uint64, end int16)
-	// handOver runs handovers, whose sets are setWords long.
+	// handOver runs handovers, whose sets are setWords long, and leaves each to at its end.
 	handOver func(j *job, sets []uint64, setWords int, handovers []handover)
 	// visit is one node of a Peeker's sweep.
 	visit func(s *sweeper, v *visit) (first int)
@@ -75,10 +88,11 @@ type kernels struct {
 
 var plainKernels = &kernels{reachPlain, mergePlain, drawPlain, handOverPlain, visitPlain}
 
-func reachPlain(space, room []uint32, words int, sources []uint32, steps []step, set []uint64) (size int, made uint32) {
+func reachPlain(j *reachJob, sources, steps int, set []uint64) (size int, made uint32) {
+	space, room, words := j.space, j.layout.room, j.layout.words
 	own := space[:words]
-	copy(own, space[sources[0]:])
-	for _, source := range sources[1:] {
+	copy(own, space[j.sources[0]:])
+	for _, source := range j.sources[1:sources] {
 		for i, word := range space[source:][:words] {
 			own[i] |= word
 		}
@@ -90,7 +104,7 @@ func reachPlain(space, room []uint32, words int, sources []uint32, steps []step,
 			size++
 		}
 	}
-	for k, s := range steps {
+	for k, s := range j.steps[:steps] {
 		x, y := s.draws[0], s.draws[1]
 		to, a, b := space[s.to:][:words], space[s.plain[0]:][:words], space[s.plain[1]:][:words]
 		xs, ys, xRoom, yRoom := space[x.back:][:words], space[y.back:][:words], room[x.room:][:words], room[y.room:][:words]
@@ -162,7 +176,8 @@ func (j *job) mean(to *vector, index int, positions []uint16) {
 
 func handOverPlain(j *job, sets []uint64, setWords int, handovers []handover) {
 	positions := j.positions[len(j.positions)/2:]
-	for _, h := range handovers {
+	for i := range handovers {
+		h := &handovers[i]
 		for w, rest := range sets[h.set:][:setWords] {
 			for ; rest != 0; rest &= rest - 1 {
 				j.space[h.to].least(j.choices(h.play, positions[64*w+bits.TrailingZeros64(rest)]))

@@ -2,44 +2,53 @@
 
 #include "textflag.h"
 
-// func reachAVX2(space *uint32, room *uint32, words int, sources *uint32, nSources int, steps *uint32, nSteps int, set *uint64) (size int, made uint32)
-// Requires: AVX, AVX2, BMI2, POPCNT
-TEXT ·reachAVX2(SB), NOSPLIT, $0-76
+// func reachAVX2(space *uint32, room *uint32, words int, sources *uint32, nSources int, steps *uint32, nSteps int, ahead *uint32, set *uint64) (size int, made uint32)
+// Requires: AVX, AVX2, BMI2, MMX+, POPCNT
+TEXT ·reachAVX2(SB), NOSPLIT, $0-84
 	MOVQ space+0(FP), AX
 	MOVQ words+16(FP), CX
 	MOVQ sources+24(FP), DX
 	MOVQ nSources+32(FP), BX
-	MOVQ set+56(FP), SI
+	MOVQ set+64(FP), SI
 	LEAQ -1(CX), DI
 	SHRQ $0x06, DI
 	MOVQ $0x00000000, (SI)(DI*8)
 	XORL DI, DI
 	XORL R8, R8
+	MOVQ ahead+56(FP), R9
 
 unite:
-	VXORPS Y0, Y0, Y0
-	XORL   R9, R9
-	LEAQ   (AX)(R8*4), R10
+	VXORPS     Y0, Y0, Y0
+	XORL       R10, R10
+	LEAQ       (AX)(R8*4), R11
+	MOVL       (R9), R12
+	PREFETCHT1 (R11)(R12*4)
+	MOVL       4(R9), R12
+	PREFETCHT1 (R11)(R12*4)
+	MOVL       8(R9), R12
+	PREFETCHT1 (R11)(R12*4)
+	MOVL       12(R9), R12
+	PREFETCHT1 (R11)(R12*4)
 
 source:
-	MOVL      (DX)(R9*4), R11
-	VPOR      (R10)(R11*4), Y0, Y0
-	INCQ      R9
-	CMPQ      R9, BX
+	MOVL      (DX)(R10*4), R12
+	VPOR      (R11)(R12*4), Y0, Y0
+	INCQ      R10
+	CMPQ      R10, BX
 	JL        source
-	VMOVUPS   Y0, (R10)
+	VMOVUPS   Y0, (R11)
 	VXORPS    Y1, Y1, Y1
 	VPCMPEQD  Y0, Y1, Y1
-	VMOVMSKPS Y1, R9
-	XORL      $0x000000ff, R9
-	MOVB      R9, (SI)
+	VMOVMSKPS Y1, R10
+	XORL      $0x000000ff, R10
+	MOVB      R10, (SI)
 	ADDQ      $0x01, SI
-	POPCNTQ   R9, R9
-	ADDQ      R9, DI
+	POPCNTQ   R10, R10
+	ADDQ      R10, DI
 	ADDQ      $0x08, R8
 	CMPQ      R8, CX
 	JL        unite
-	MOVQ      DI, size+64(FP)
+	MOVQ      DI, size+72(FP)
 	MOVQ      steps+40(FP), DX
 	XORL      BX, BX
 	XORL      SI, SI
@@ -97,7 +106,7 @@ word:
 	JMP       step
 
 done:
-	MOVL BX, made+72(FP)
+	MOVL BX, made+80(FP)
 	VZEROUPPER
 	RET
 
@@ -673,6 +682,9 @@ streamedNextWord:
 
 streamedMembers:
 next:
+	SUBQ space+0(FP), DI
+	SHRQ $0x06, DI
+	MOVL DI, (CX)
 	ADDQ $0x10, CX
 	DECQ DX
 	JNZ  handover
@@ -1214,42 +1226,51 @@ done:
 	VZEROUPPER
 	RET
 
-// func reachAVX512(space *uint32, room *uint32, words int, sources *uint32, nSources int, steps *uint32, nSteps int, set *uint64) (size int, made uint32)
-// Requires: AVX, AVX512DQ, AVX512F, BMI2, POPCNT
-TEXT ·reachAVX512(SB), NOSPLIT, $0-76
+// func reachAVX512(space *uint32, room *uint32, words int, sources *uint32, nSources int, steps *uint32, nSteps int, ahead *uint32, set *uint64) (size int, made uint32)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, MMX+, POPCNT
+TEXT ·reachAVX512(SB), NOSPLIT, $0-84
 	MOVQ space+0(FP), AX
 	MOVQ words+16(FP), CX
 	MOVQ sources+24(FP), DX
 	MOVQ nSources+32(FP), BX
-	MOVQ set+56(FP), SI
+	MOVQ set+64(FP), SI
 	LEAQ -1(CX), DI
 	SHRQ $0x06, DI
 	MOVQ $0x00000000, (SI)(DI*8)
 	XORL DI, DI
 	XORL R8, R8
+	MOVQ ahead+56(FP), R9
 
 unite:
-	VXORPS Z0, Z0, Z0
-	XORL   R9, R9
-	LEAQ   (AX)(R8*4), R10
+	VXORPS     Z0, Z0, Z0
+	XORL       R10, R10
+	LEAQ       (AX)(R8*4), R11
+	MOVL       (R9), R12
+	PREFETCHT1 (R11)(R12*4)
+	MOVL       4(R9), R12
+	PREFETCHT1 (R11)(R12*4)
+	MOVL       8(R9), R12
+	PREFETCHT1 (R11)(R12*4)
+	MOVL       12(R9), R12
+	PREFETCHT1 (R11)(R12*4)
 
 source:
-	MOVL     (DX)(R9*4), R11
-	VPORQ    (R10)(R11*4), Z0, Z0
-	INCQ     R9
-	CMPQ     R9, BX
+	MOVL     (DX)(R10*4), R12
+	VPORQ    (R11)(R12*4), Z0, Z0
+	INCQ     R10
+	CMPQ     R10, BX
 	JL       source
-	VMOVUPS  Z0, (R10)
+	VMOVUPS  Z0, (R11)
 	VPTESTMD Z0, Z0, K1
-	KMOVW    K1, R9
-	MOVW     R9, (SI)
+	KMOVW    K1, R10
+	MOVW     R10, (SI)
 	ADDQ     $0x02, SI
-	POPCNTQ  R9, R9
-	ADDQ     R9, DI
+	POPCNTQ  R10, R10
+	ADDQ     R10, DI
 	ADDQ     $0x10, R8
 	CMPQ     R8, CX
 	JL       unite
-	MOVQ     DI, size+64(FP)
+	MOVQ     DI, size+72(FP)
 	MOVQ     steps+40(FP), DX
 	XORL     BX, BX
 	XORL     SI, SI
@@ -1303,7 +1324,7 @@ word:
 	JMP        step
 
 done:
-	MOVL BX, made+72(FP)
+	MOVL BX, made+80(FP)
 	VZEROUPPER
 	RET
 
@@ -1784,6 +1805,9 @@ streamedNextWord:
 
 streamedMembers:
 next:
+	SUBQ space+0(FP), DI
+	SHRQ $0x06, DI
+	MOVL DI, (CX)
 	ADDQ $0x10, CX
 	DECQ DX
 	JNZ  handover

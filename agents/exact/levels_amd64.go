@@ -9,15 +9,15 @@ var byLevel = map[cpu.Level]*kernels{
 }
 
 func assembled(
-	reach func(space, room *uint32, words int, sources *uint32, nSources int, steps *uint32, nSteps int, set *uint64) (int, uint32),
+	reach func(space, room *uint32, words int, sources *uint32, nSources int, steps *uint32, nSteps int, ahead *uint32, set *uint64) (int, uint32),
 	mergeAll func(space *int16, merges *uint32, n, size int),
 	draw func(space, weights *int16, rowOf, positions *uint16, nPositions int, header, terms *uint32, pairs int, set *uint64, setWords int, end int16),
 	handOver func(space *int16, positions *uint16, sets *uint64, setWords int, handovers *uint32, n int, stop uint32),
 	visitNode func(masks, stands *uint64, node *uint32, wastes *uint32) int,
 ) *kernels {
 	return &kernels{
-		reach: func(space, room []uint32, words int, sources []uint32, steps []step, set []uint64) (int, uint32) {
-			return reach(&space[0], &room[0], words, &sources[0], len(sources), &steps[:1][0].to, len(steps), &set[0])
+		reach: func(j *reachJob, sources, steps int, set []uint64) (int, uint32) {
+			return reach(&j.space[0], &j.layout.room[0], j.layout.words, &j.sources[0], sources, &j.steps[0].to, steps, &j.ahead[0], &set[0])
 		},
 		merge: func(space []vector, merges []merge, size int) {
 			mergeAll(&space[0][0], &merges[0].to, len(merges), size)

@@ -1,13 +1,18 @@
 package exact
 
-// A ring hands out consecutive parts of a range, and starts over when one does not fit. The
+// A ring hands out consecutive parts of a range, and starts over once it has passed last. The
 // writer and the reader of a queue each have a copy, and so find the same places.
-type ring struct{ first, next, end uint32 }
+type ring struct{ first, next, last uint32 }
 
 func (r *ring) take(size uint32) uint32 {
-	if r.next+size > r.end {
-		r.next = r.first
+	at := r.next
+	r.moveTo(at + size)
+	return at
+}
+
+func (r *ring) moveTo(next uint32) {
+	if next > r.last {
+		next = r.first
 	}
-	r.next += size
-	return r.next - size
+	r.next = next
 }

@@ -3,7 +3,7 @@
 package exact
 
 //go:noescape
-func reachAVX2(space *uint32, room *uint32, words int, sources *uint32, nSources int, steps *uint32, nSteps int, set *uint64) (size int, made uint32)
+func reachAVX2(space *uint32, room *uint32, words int, sources *uint32, nSources int, steps *uint32, nSteps int, ahead *uint32, set *uint64) (size int, made uint32)
 
 //go:noescape
 func mergeAVX2(space *int16, merges *uint32, n int, size int)
@@ -18,7 +18,7 @@ func handOverAVX2(space *int16, positions *uint16, sets *uint64, setWords int, h
 func visitAVX2(space *uint64, stands *uint64, node *uint32, wastes *uint32) (first int)
 
 //go:noescape
-func reachAVX512(space *uint32, room *uint32, words int, sources *uint32, nSources int, steps *uint32, nSteps int, set *uint64) (size int, made uint32)
+func reachAVX512(space *uint32, room *uint32, words int, sources *uint32, nSources int, steps *uint32, nSteps int, ahead *uint32, set *uint64) (size int, made uint32)
 
 //go:noescape
 func mergeAVX512(space *int16, merges *uint32, n int, size int)

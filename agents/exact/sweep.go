@@ -11,8 +11,8 @@ import (
 const (
 	// checkEvery is how many tableaus pass between two looks at the context.
 	checkEvery = 1024
-	// streamFrom is the size of a queue, in vectors, whose values leave the caches before they are read.
-	streamFrom = 16 << 20 / vectorBytes
+	// A queue of 2^streamBits vectors or more leaves the caches before it is read.
+	streamBits = 18
 	// maxMerges bounds the merges of one tableau: no more ranks than columns follow two exposed cards.
 	maxMerges = golf.Columns
 )
@@ -24,9 +24,9 @@ func (p *plan) valueRings() (rings [golf.Columns]ring, vectors int64) {
 	vectors = int64(ownValues + (2+maxMerges)*p.vectors)
 	for c := range rings {
 		first := uint32(vectors)
-		// A ring wastes less than one node at its end.
+		// A node that starts at last must fit too.
 		vectors += p.peaks[c] + int64(p.vectors)
-		rings[c] = ring{first, first, uint32(vectors)}
+		rings[c] = ring{first, first, first + uint32(p.peaks[c])}
 	}
 	return rings, vectors
 }
@@ -152,12 +152,17 @@ func (s *sweep) handOver(n *node) {
 	for in := n.in; in != 0; in &= in - 1 {
 		c := bits.TrailingZeros8(in)
 		parent := s.slots[int(n.index)+s.strides[c]]
-		s.handovers[count] = handover{to: s.writers[c].take(uint32(s.nodes[parent].size)), set: parent * uint32(s.setWords),
-			play: s.best[s.cards[c][(n.height(c)+1)&7]&15], stream: uint32(s.peaks[c] / streamFrom)}
+		h := &s.handovers[count]
+		h.to, h.set, h.stream = s.writers[c].next, parent*uint32(s.setWords), uint32(s.peaks[c]>>streamBits)
+		h.play = s.best[s.cards[c][(n.height(c)+1)&7]&15]
 		count++
 	}
-	if count > 0 {
-		s.kernels.handOver(&s.job, s.sets, s.setWords, s.handovers[:count])
+	if count == 0 {
+		return
+	}
+	s.kernels.handOver(&s.job, s.sets, s.setWords, s.handovers[:count])
+	for k, in := 0, n.in; in != 0; k, in = k+1, in&(in-1) {
+		s.writers[bits.TrailingZeros8(in)].moveTo(s.handovers[k].to)
 	}
 }
 

@@ -98,7 +98,7 @@ func nonzeroWords(w width, v reg.VecVirtual) reg.GPVirtual {
 
 func reachSets(w width) {
 	TEXT("reach"+w.name, NOSPLIT,
-		"func(space, room *uint32, words int, sources *uint32, nSources int, steps *uint32, nSteps int, set *uint64) (size int, made uint32)")
+		"func(space, room *uint32, words int, sources *uint32, nSources int, steps *uint32, nSteps int, ahead *uint32, set *uint64) (size int, made uint32)")
 	Pragma("noescape")
 	space, words := intArg("space"), intArg("words")
 	unite(w, space, words)
@@ -157,10 +157,13 @@ func unite(w width, space, words reg.Register) {
 	LEAQ(Mem{Base: words, Disp: -1}, last)
 	SHRQ(U8(6), last)
 	MOVQ(U32(0), Mem{Base: set, Index: last, Scale: 8})
-	size, i := cleared(), cleared()
+	size, i, ahead := cleared(), cleared(), Mem{Base: intArg("ahead")}
 	Label("unite")
 	union, k, here := w.zero(), cleared(), GP64()
 	LEAQ(Mem{Base: space, Index: i, Scale: 4}, here)
+	for j := range 4 {
+		PREFETCHT1(Mem{Base: here, Index: field(ahead, j), Scale: 4})
+	}
 	Label("source")
 	w.or(Mem{Base: here, Index: field(Mem{Base: sources, Index: k, Scale: 4}, 0), Scale: 4}, union, union)
 	INCQ(k)
@@ -263,6 +266,9 @@ func handOverValues(w width) {
 	Label("stream")
 	copyAll("streamed", VMOVNTDQ)
 	Label("next")
+	SUBQ(param("space"), to)
+	SHRQ(U8(6), to)
+	MOVL(to.As32(), h)
 	ADDQ(U8(16), h.Base)
 	DECQ(n)
 	JNZ(LabelRef("handover"))
