@@ -138,7 +138,8 @@ func (e *explorer) visit(index int) {
 		c := bits.TrailingZeros8(in)
 		p, r := e.queued[e.readers[c].take(1)], e.cards[c][(n.height(c)+1)&7]&15
 		s := &e.steps[count]
-		s.to, s.plain[0], s.plain[1], s.draws = p.set, p.set, arrived[r], [2]shifted{}
+		s.to, s.plain[0], s.plain[1] = p.set, p.set, arrived[r]
+		s.draws = e.draws[golf.NoRank]
 		if arrived[r] != empty {
 			count++
 		}
@@ -149,7 +150,8 @@ func (e *explorer) visit(index int) {
 	for c := range golf.Columns {
 		if r := e.cards[c][n.height(c)] & 15; r != golf.NoRank {
 			s := &e.steps[count]
-			s.to, s.plain[0], s.plain[1], s.draws = e.newSet(), arrived[e.leaders[r][0]&15], arrived[e.leaders[r][1]&15], e.draws[r]
+			s.to, s.plain[0], s.plain[1] = e.newSet(), arrived[e.leaders[r][0]&15], arrived[e.leaders[r][1]&15]
+			s.draws = e.draws[r]
 			count, exposed = count+1, exposed|1<<c
 		}
 	}

@@ -14,7 +14,12 @@ func visitPlain(s *sweeper, v *visit) (first int) {
 			break
 		}
 	}
+	// A play made in an earlier turn leads to nothing new, unless the player could not stop after it.
+	var done [inner]cube
 	for turn := first; turn < int(v.turns); turn++ {
+		if s.mustPlay {
+			done = [inner]cube{}
+		}
 		t := turnSets{s: s, v: v}
 		t.onWaste(&stand, s.wastes[turn])
 		for c, at := range v.plays {
@@ -24,7 +29,9 @@ func visitPlain(s *sweeper, v *visit) (first int) {
 			fresh := t.inner
 			t.inner, more = [inner]cube{}, false
 			for c := range fresh {
-				if x, n := &fresh[c], uint(radixPowers[c]); !x.empty() {
+				x, d, n := &fresh[c], &done[c], uint(radixPowers[c])
+				if x[0], x[1], x[2], x[3] = x[0]&^d[0], x[1]&^d[1], x[2]&^d[2], x[3]&^d[3]; !x.empty() {
+					d.add(x, &fullCube)
 					x[0], x[1], x[2], x[3] = x[0]>>n|x[1]<<(64-n), x[1]>>n|x[2]<<(64-n), x[2]>>n|x[3]<<(64-n), x[3]>>n
 					t.onInner(x, c)
 					more = true

@@ -14,6 +14,8 @@ const (
 	chainAt   = afterAt + 16*3*cubeBytes
 )
 
+const unrolledRounds = 2
+
 // visitCubes runs the turns of one node of the sweep that sees the stock's order. A cube is 256
 // bits at either width; AVX-512 adds three-way logic.
 func visitCubes(w width) {
@@ -38,7 +40,7 @@ func visitCubes(w width) {
 	MOVQ(turns, end)
 	mustPlay := locals.Offset(40)
 	MOVQ(field(node, 2), mustPlay)
-	c.turn = turn
+	c.turn, c.done = turn, [3]reg.VecVirtual{zeroCube(), zeroCube(), zeroCube()}
 
 	Label("scan")
 	some := YMM()
@@ -78,11 +80,23 @@ type cubeTurn struct {
 	plays, tops [4]reg.GPVirtual
 	lasts       Mem
 	stand       reg.VecVirtual
+	done        [3]reg.VecVirtual // where each inner column has been played
 }
 
 func (c *cubeTurn) played(i int) Mem { return Mem{Base: c.plays[i], Index: c.turn, Scale: 8} }
 
 func zeroCube() reg.VecVirtual { return avx2.zero() }
+
+// playInner returns a cube with one card less in an inner column.
+func playInner(column int, from reg.VecVirtual) reg.VecVirtual {
+	shift := []uint8{1, 6, 36}[column]
+	high, low := YMM(), YMM()
+	VPERMQ(U8(0x39), from, high)
+	VPSLLQ(U8(64-shift), high, high)
+	VPSRLQ(U8(shift), from, low)
+	VPOR(low, high, high)
+	return high
+}
 
 func (c *cubeTurn) run(name string, mustPlay bool) {
 	var from [7]reg.VecVirtual // where each column is played, the inner ones first
@@ -132,21 +146,30 @@ func (c *cubeTurn) run(name string, mustPlay bool) {
 	onWaste(drawn, element(c.space, Mem{Base: intArg("wastes"), Index: c.turn, Scale: 1}, 0, 5))
 
 	chain := func(i, j int) Mem { return Mem{Base: c.space, Disp: chainAt + (3*i+j)*cubeBytes} }
-	arrived := [3]reg.VecVirtual{zeroCube(), zeroCube(), zeroCube()}
-	Label(name + "Round")
-	var fresh [3]reg.VecVirtual
-	for i, shift := range []uint8{1, 6, 36} {
-		fresh[i] = YMM()
-		VPERMQ(U8(0x39), from[i], fresh[i])
-		VPSLLQ(U8(64-shift), fresh[i], fresh[i])
-		VPSRLQ(U8(shift), from[i], from[i])
-		VPOR(from[i], fresh[i], fresh[i])
-		VPOR(fresh[i], arrived[i], arrived[i])
+	if mustPlay {
+		for _, done := range c.done {
+			VXORPS(done, done, done)
+		}
 	}
-	for j := range 3 {
-		VPAND(chain(0, j), fresh[0], from[j])
-		c.w.orAnd(chain(1, j), fresh[1], from[j])
-		c.w.orAnd(chain(2, j), fresh[2], from[j])
+	// Most turns need the first rounds, and a wrong guess at a branch costs more than a round.
+	for round := range unrolledRounds {
+		if round == unrolledRounds-1 {
+			Label(name + "Round")
+		}
+		var fresh [3]reg.VecVirtual
+		for i := range fresh {
+			if round == 0 {
+				VPANDN(from[i], c.done[i], from[i])
+			}
+			VPOR(from[i], c.done[i], c.done[i])
+			fresh[i] = playInner(i, from[i])
+		}
+		for j := range 3 {
+			VPAND(chain(0, j), fresh[0], from[j])
+			c.w.orAnd(chain(1, j), fresh[1], from[j])
+			c.w.orAnd(chain(2, j), fresh[2], from[j])
+			VPANDN(from[j], c.done[j], from[j])
+		}
 	}
 	some := YMM()
 	VPOR(from[0], from[1], some)
@@ -154,7 +177,8 @@ func (c *cubeTurn) run(name string, mustPlay bool) {
 	VPTEST(some, some)
 	JNZ(LabelRef(name + "Round"))
 
-	for i, source := range arrived {
+	for i, done := range c.done {
+		source := playInner(i, done)
 		move(source, 3, func(j int) Op {
 			if j < 3 {
 				return chain(i, j)
