@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"io/fs"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -76,7 +75,7 @@ func (c *comparison) run(cmd *cobra.Command, specs []string) (err error) {
 		}
 	}
 	if len(specs) == 0 {
-		specs = slices.DeleteFunc(slices.Clone(defaultLineUp), func(name string) bool { return !slices.Contains(agents.Names(), name) })
+		specs = defaultLineUp
 	}
 	if err := c.prepare(cmd, specs, named); err != nil {
 		return err
