@@ -66,11 +66,12 @@ def main() -> None:
         "vector of 16, compact": vector_step(16, "compact"),
         "single environment": single_step(gymnasium.make(ID)),
     }
-    for name, job in {
+    jobs: dict[str, Callable[[], object]] = {
         "successors": partial(golfgym.successors, observations, draws),
         "afterstates": partial(golfgym.afterstates, observations),
         "Agent('greedy')": partial(golfgym.Agent("greedy", workers=1), observations),
-    }.items():
+    }
+    for name, job in jobs.items():
         rows[name] = best(job) / len(observations)
     for name, seconds in rows.items():
         print(f"{name:40}{seconds * 1e9:8.1f} ns")

@@ -32,6 +32,29 @@ def test_every_agent_plays_legally_whatever_the_workers(positions, name):
     )
 
 
+def odd_observations(count, most_cards):
+    """Make observations that one deck can show, though play may never reach them."""
+    rng, rows = np.random.default_rng(0), np.zeros((count, 49), np.int8)
+    for row in rows:
+        deck = rng.permutation(52) // 4 + 1
+        filled = np.arange(5)[:, None] < rng.integers(0, 6, 7) * (rng.random(7) < most_cards / 35)
+        row[:35], row[35] = deck[:35] * filled.ravel(), deck[35] * rng.integers(2)
+        row[36:] = np.bincount(
+            deck[35 + bool(row[35]) :][: rng.choice([0, 1, 5, 17])], minlength=14
+        )[1:]
+    return rows
+
+
+@pytest.mark.parametrize("rules", ["standard", "wrap+must-play"])
+def test_no_valid_observation_upsets_an_agent(rules):
+    observations = odd_observations(40, 15)
+    for name in set(golfgym.agent_names()) - {"seer"}:
+        actions = golfgym.Agent(name, rules=rules)(observations)
+        live = np.unique(golfgym.afterstates(observations, rules=rules).source)
+        ahead = golfgym.successors(observations[live], actions[live], rules=rules)
+        assert np.allclose(ahead.probabilities.sum(axis=1), 1)
+
+
 def test_a_random_agent_moves_on_and_a_copy_follows(positions):
     observations, _ = positions(0)
     agent = golfgym.Agent("random")

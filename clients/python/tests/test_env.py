@@ -116,6 +116,7 @@ def test_rendering():
         ({"reward": "points"}, "choose removed, left, win"),
         ({"observation": "pixels"}, "choose compact, one-hot"),
         ({"deals": "pysol"}, "choose train"),
+        ({"max_steps": 0}, "at least 1"),
         ({"max_steps": -1}, "-1 steps"),
         ({"max_steps": 2**40}, "max_steps"),
         ({"strict": "yes"}, "strict"),

@@ -108,7 +108,8 @@ func (r *request) inParts(ctx context.Context, work func(context.Context, part) 
 	size := min(max((n-1)/(partsEach*workers)+1, 1), largest)
 	parts := (n + size - 1) / size
 	return parallel.Map(ctx, max(min(workers, parts), 1), 0, int64(parts), nil,
-		func(ctx context.Context, _ struct{}, k int64) (struct{}, error) {
+		func(ctx context.Context, _ struct{}, k int64) (_ struct{}, err error) {
+			defer func() { err = cmp.Or(bug(recover()), err) }()
 			p := part{make([]golf.View, 0, size), make([]int, 0, size)}
 			var view golf.View
 			for i := int(k) * size; i < min(int(k+1)*size, n); i++ {

@@ -129,9 +129,17 @@ func (r reply) encode() []byte {
 
 // rescue, deferred, turns a panic into a reply: it would otherwise end the interpreter.
 func rescue(answer *[]byte) {
-	if cause := recover(); cause != nil {
-		*answer = failure(fmt.Errorf("a bug in golfgym: %v", cause))
+	if err := bug(recover()); err != nil {
+		*answer = failure(err)
 	}
+}
+
+// bug returns the error for what recover returned, and nil if there was no panic.
+func bug(cause any) error {
+	if cause == nil {
+		return nil
+	}
+	return fmt.Errorf("a bug in golfgym: %v", cause)
 }
 
 // A registry holds the Go objects that Python knows by a number of its own choosing.

@@ -72,7 +72,7 @@ class Games:
         """Give away the observations, which is quicker than a copy, and lend Go a new array."""
         taken, fresh = self.observations, np.empty(self.observations.shape, np.int8)
         self.observations = self._arrays[_OBSERVATIONS] = fresh
-        self._frame[2 * _OBSERVATIONS] = ctypes.addressof(ctypes.c_char.from_buffer(fresh))
+        self._frame[2 * _OBSERVATIONS] = ctypes.addressof(ctypes.c_char.from_buffer(fresh.data))
         return taken
 
     def step(self) -> None:

@@ -93,8 +93,14 @@ def _plain(value: Any) -> Any:
 
 _encode = json.JSONEncoder(default=_plain, allow_nan=False).encode
 
+# Go reads 0 for these as "the default", which Python spells None.
+_COUNTS = {"max_steps", "orders", "workers"}
+
 
 def _send(operation: str, arrays: Sequence[Array], **arguments: Any) -> dict[str, Any]:
+    for name in _COUNTS & arguments.keys():
+        if arguments[name] == 0:
+            raise ValueError(f"{name} must be at least 1")
     request = _encode({"operation": operation, **arguments}).encode()
     return read(library.call(request, lend(arrays), len(arrays)))
 
