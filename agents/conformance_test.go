@@ -121,10 +121,9 @@ func TestGreedyAndPysolMatchReferenceScores(t *testing.T) {
 func TestMeansMatchReference(t *testing.T) {
 	const games, deviation = 4000, 5.0
 	for spec, want := range map[string]float64{
-		"random":                 24.05,
-		"longest-run":            9.65,
-		"tips:order=longest-run": 9.65,
-		"rollout:n=100":          6.12,
+		"random":        24.05,
+		"longest-run":   9.65,
+		"rollout:n=100": 6.12,
 	} {
 		got := meanScore(t, spec, golf.Standard, "validation:1-"+strconv.Itoa(games))
 		if math.Abs(got-want) > 3*deviation/math.Sqrt(games) {

@@ -5,6 +5,6 @@ import (
 )
 
 func buildMCTS(o *options, _ Config) (maker, error) {
-	n := o.integer("n", 1000, 1, 2_000_000)
+	n := o.integer("n", 1000, 1, 1_000_000)
 	return func() (Agent, error) { return search(tree.New(n).Values), nil }, nil
 }

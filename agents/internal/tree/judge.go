@@ -68,7 +68,8 @@ func (j *judge) flush(stops []stop) {
 // deals of all rule sets.
 func calibrate(view *golf.View, mean, deviation float32) float32 {
 	stock, cards := float32(view.Stock()), float32(view.Cards())
-	x := 0.331 + float32(0.135*stock) - float32(0.0853*cards) +
-		float32(mean*(1.063-float32(0.0142*stock))) - float32(deviation*(0.779+float32(0.0072*stock)))
-	return min((x+sqrt(float32(x*x)+1))/2, cards) // bends smoothly to stay above zero
+	x := 0.28 + float32(0.0754*stock) - float32(0.125*cards) +
+		float32(mean*(1.065-float32(0.0045*stock))) - float32(deviation*(1.11+float32(0.0055*stock)))
+	// The bend keeps the value above zero, and tells good positions apart where x alone is below it.
+	return min((x+sqrt(float32(x*x)+float32(2.88*mean)))/2, mean)
 }
