@@ -86,7 +86,7 @@ func (s sentence) play(h *Hint, b *golf.Board, view golf.View) sentence {
 		view.Play(h.Action)
 		for _, a := range h.Run {
 			view.Play(a)
-			s = s.words("-").rank(view.Waste())
+			s = s.words(", ").rank(view.Waste())
 		}
 		return s.words(")")
 	case len(column) == 1:

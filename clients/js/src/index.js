@@ -35,6 +35,7 @@ import { Core, readOwnFile } from "./core.js";
 /**
  * @typedef {object} Settings
  * @property {number} [memory] The most megabytes that `expert` may use to solve a position: 256 by default.
+ * Where that is too little, `neural` answers instead.
  * @property {(name: string) => Promise<BufferSource>} [read] Loads a file of the package's dist/ folder, if you keep them elsewhere.
  */
 

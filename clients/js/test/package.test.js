@@ -61,6 +61,16 @@ test("bad input names its cause, and the core goes on", async () => {
   assert.equal((await move(midgame, 1)).waste, "7S");
 });
 
+test("over its memory cap, expert gives way to neural and says so", async () => {
+  const large = await deal("pysol:3");
+  large.stock.length = 8;
+  configure({ memory: 1 });
+  assert.deepEqual([(await hint(large)).agent, (await hint(midgame)).agent], ["neural", "expert"]);
+  await assert.rejects(hint(large, { objective: "win" }), /memory/);
+  configure({ memory: 256 });
+  assert.equal((await hint(large)).exact, true);
+});
+
 test("only the model of the rules in play is loaded, and a failed load is tried again", async () => {
   const names = [];
   let offline = true;

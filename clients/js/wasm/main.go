@@ -7,6 +7,7 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"slices"
 	"strings"
 	"unsafe"
@@ -96,7 +97,16 @@ func hintFor(rules golf.Rules, entry *notation.Entry) (_ []byte, err error) {
 	if err != nil {
 		return nil, err
 	}
+	agent, err := advisors[rules].Find(r.Agent)
+	if err != nil {
+		return nil, err
+	}
 	h, err := advisors[rules].Hint(context.Background(), &r)
+	// What expert refuses of a valid position is over the memory cap. A game still wants a hint.
+	if errors.Is(err, golf.ErrBadInput) && advisors[rules].Agents()[agent] == "expert" && (r.Objective == nil || *r.Objective != golf.Win) {
+		r.Agent = "neural"
+		h, err = advisors[rules].Hint(context.Background(), &r)
+	}
 	return h.AppendJSON(answer[:0]), err
 }
 
