@@ -16,6 +16,7 @@ import (
 	"github.com/kballard/go-shellquote"
 
 	"github.com/golfgym/golfgym/agents"
+	"github.com/golfgym/golfgym/agents/agenttest"
 	"github.com/golfgym/golfgym/agents/external"
 	"github.com/golfgym/golfgym/env/golf"
 	"github.com/golfgym/golfgym/env/golf/deals"
@@ -118,6 +119,16 @@ func TestRequestsAreThoseOfVersionOne(t *testing.T) {
 	}
 	if want, err := os.ReadFile("testdata/requests-v1.jsonl"); err != nil || sent.String() != string(want) {
 		t.Errorf("%v: got\n%s", err, &sent)
+	}
+}
+
+func TestItKeepsTheContractOfAnAgent(t *testing.T) {
+	player, err := agents.Parse("a=exec:"+shellquote.Join(os.Args[0], "agent", "wordy"), agents.Config{Exec: external.Options{}.Exec})
+	if err == nil {
+		err = agenttest.Check(t.Context(), player, agenttest.Options{})
+	}
+	if err != nil {
+		t.Error(err)
 	}
 }
 

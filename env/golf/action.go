@@ -48,7 +48,10 @@ func (m Mask) Nth(i int) Action { return nth[m][i&7] }
 // All yields the actions in increasing order.
 func (m Mask) All() iter.Seq[Action] {
 	return func(yield func(Action) bool) {
-		for rest := m; rest != 0 && yield(rest.First()); rest &= rest - 1 {
+		for rest := m; rest != 0; rest &= rest - 1 {
+			if !yield(rest.First()) {
+				return
+			}
 		}
 	}
 }

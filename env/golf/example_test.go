@@ -33,7 +33,7 @@ func ExampleRuns() {
 	}
 	var runs golf.Runs
 	for _, end := range runs.Ends(&view) {
-		fmt.Println(runs.Moves(&end), "leaves", end.View.Cards())
+		fmt.Printf("%v leaves %d\n", runs.Moves(&end), end.View.Cards())
 	}
 	// Output:
 	// [] leaves 3

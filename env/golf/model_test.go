@@ -97,8 +97,9 @@ func (m model) check(t *testing.T, p *golf.Position) {
 	for _, r := range v.AppendStock(nil) {
 		stock = append(stock, int(r))
 	}
-	got := fmt.Sprint(modelOf(p), slices.Collect(v.Legal().All()), v.Over(), v.Cards(), v.Heights(), stock)
-	want := fmt.Sprint(m, m.legal(), m.legal() == nil, m.cards(), m.heights(), slices.Sorted(slices.Values(m.stock)))
+	const format = "%v, legal %v, over %v, cards %d, heights %x, stock %v"
+	got := fmt.Sprintf(format, modelOf(p), slices.Collect(v.Legal().All()), v.Over(), v.Cards(), v.Heights(), stock)
+	want := fmt.Sprintf(format, m, m.legal(), m.legal() == nil, m.cards(), m.heights(), slices.Sorted(slices.Values(m.stock)))
 	if got != want {
 		t.Fatalf(" got %s\nwant %s", got, want)
 	}

@@ -36,7 +36,7 @@ const groupGames = 2048
 // A file collects games into row groups, encodes several of those at once and writes them in order.
 type file struct {
 	*Options
-	writer  *parquet.Writer
+	writer  *parquet.GenericWriter[any]
 	waiting []game
 	rows    int64
 }
@@ -46,7 +46,7 @@ func newFile(w io.Writer, o *Options, settings string) *file {
 	if o.Values != nil {
 		schema = parquet.SchemaOf(valuedRow{})
 	}
-	return &file{Options: o, writer: parquet.NewWriter(w, schema, parquet.KeyValueMetadata("golfgym", settings),
+	return &file{Options: o, writer: parquet.NewGenericWriter[any](w, schema, parquet.KeyValueMetadata("golfgym", settings),
 		parquet.Compression(&zstd.Codec{Level: zstd.SpeedFastest}),
 		parquet.DefaultEncodingFor(parquet.Int32, &parquet.RLEDictionary))}
 }
@@ -108,7 +108,8 @@ func integer(n int) parquet.Value { return parquet.Int32Value(int32(n)) }
 func (c *column) add(v parquet.Value) { c.values = append(c.values, v.Level(0, 0, c.index)) }
 
 func (c *column) addSmall(list []byte) {
-	values := append(c.values, integer(int(list[0])).Level(0, 1, c.index))
+	values := c.values
+	values = append(values, integer(int(list[0])).Level(0, 1, c.index))
 	for _, n := range list[1:] {
 		values = append(values, c.small[n&15])
 	}

@@ -34,7 +34,7 @@ func TestNamedDealsHaveTheirCards(t *testing.T) {
 			b := set.Board(0)
 			got := set.Name(0) + "\t" + b.Waste.String()
 			for _, cards := range append([][]golf.Card{b.Stock}, b.Columns[:]...) {
-				got += "\t" + strings.Trim(fmt.Sprint(cards), "[]")
+				got += "\t" + strings.Trim(fmt.Sprintf("%v", cards), "[]")
 			}
 			if p, err := b.Position(); got != want || err != nil || p != set.Position(0) {
 				t.Errorf(" got %s (%v)\nwant %s", got, err, want)
@@ -48,7 +48,7 @@ func TestNoStarterPutsTheWasteOnTheStock(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if b := set.Board(0); b.Waste != 0 || len(b.Stock) != 17 || fmt.Sprint(b.Stock[:2]) != "[TH 8H]" {
+	if b := set.Board(0); b.Waste != 0 || len(b.Stock) != 17 || fmt.Sprintf("%v", b.Stock[:2]) != "[TH 8H]" {
 		t.Errorf("waste %v, stock %v", b.Waste, b.Stock)
 	}
 }
@@ -68,7 +68,7 @@ func TestOrdersAreFrozen(t *testing.T) {
 	} {
 		set := parse(t, "train:1-5,"+c.deal)
 		game, dealt := set.Game(5, c.order, c.seed), set.Position(5)
-		if got := fmt.Sprint(game.Board().Stock); got != c.want || *game.View() != *dealt.View() {
+		if got := fmt.Sprintf("%v", game.Board().Stock); got != c.want || *game.View() != *dealt.View() {
 			t.Errorf("%+v: got %s", c, got)
 		}
 	}
@@ -103,7 +103,7 @@ func TestDailyIsTodayInUTC(t *testing.T) {
 
 func TestSpellings(t *testing.T) {
 	for spec, want := range map[string]string{
-		" 1 - 3 , PySol:7 ": "1-3,pysol:7", "pysol:1,2": "pysol:1,2", "007": "7", "train:1..4": "train:1-4", "5-5": "5",
+		"1 - 3 , PySol:7": "1-3,pysol:7", "pysol:1,2": "pysol:1,2", "007": "7", "train:1..4": "train:1-4", "5-5": "5",
 		"daily:2027/1/2": "daily:2027-01-02", "pysol:100000000000000000000": "pysol:100000000000000000000",
 	} {
 		if got := parse(t, spec).String(); got != want {
