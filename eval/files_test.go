@@ -102,13 +102,26 @@ func TestMergeRefusesByName(t *testing.T) {
 	refused(t, err, "both a shard and the output")
 }
 
+func TestAShardSavedOnWindowsMerges(t *testing.T) {
+	m := into(t, match(t, "1-50", "greedy", "random"))
+	want := untimed(t, compare(t, m))
+	saved := "\ufeff" + strings.NewReplacer("\n", "\r\n", "greedy", `"greedy"`).Replace(string(read(t, m.Out))) + "\r\n"
+	write(t, m.Out, []byte(saved))
+	if got, err := eval.Merge(t.Context(), []string{m.Out}, ""); err != nil || untimed(t, got) != want {
+		t.Errorf("got %v and %v", got, err)
+	}
+	write(t, m.Out, []byte(saved+"51,0,greedy,3\r\n"))
+	_, err := eval.Merge(t.Context(), []string{m.Out}, "")
+	refused(t, err, "was edited")
+}
+
 func TestAResumedMatchIsTheUninterruptedOne(t *testing.T) {
-	for spec, orders := range map[string]int{"1-900": 1, "1-9": 100, "4": 900} {
+	for spec, orders := range map[string]int{"1-2000": 1, "1-9": 100, "4": 2000} {
 		whole := into(t, match(t, spec, "random", "greedy"))
 		whole.Orders, whole.Luck = orders, func() eval.Valuer { return roughValuer{} }
 		want, m := untimed(t, compare(t, whole)), into(t, whole)
 		m.Resume = true
-		part := interrupt(t, m, 110)
+		part := interrupt(t, m, 100)
 		if rows := bytes.Count(read(t, m.Out), []byte("\n")) - 1; int64(rows) != 2*part.Games {
 			t.Errorf("%d rows for %d games of two agents", rows, part.Games)
 		}

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"bufio"
 	"context"
 	"encoding/csv"
 	"encoding/json"
@@ -11,6 +12,8 @@ import (
 	"os"
 
 	"github.com/moby/sys/atomicwriter"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/golfgym/golfgym/internal/bad"
 )
@@ -120,15 +123,18 @@ func (l *ledger) verify(csvPath string) error {
 	return nil
 }
 
-// replay reads the games of a verified CSV file. The first batch carries all of their timings.
+// replay reads the games of the CSV file. The first batch carries all of their timings.
 func (l *ledger) replay(ctx context.Context, csvPath string, each func(*batch) error) error {
 	file, err := os.Open(csvPath)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	format := newRowFormat(&l.Settings)
-	rows := csv.NewReader(io.LimitReader(file, l.Bytes))
+	format, text, limit := newRowFormat(&l.Settings), transform.NewReader(file, unicode.BOMOverride(transform.Nop)), l.Bytes
+	if l.Finished {
+		limit = 8 * l.Bytes // room for quotes, carriage returns and blank lines
+	}
+	rows := csv.NewReader(bufio.NewReaderSize(io.LimitReader(text, limit), 64<<10))
 	rows.FieldsPerRecord, rows.ReuseRecord = len(format.columns), true
 	if _, err := rows.Read(); err != nil && l.Games > 0 {
 		return bad.Input("%s: %w", csvPath, err)
@@ -149,5 +155,20 @@ func (l *ledger) replay(ctx context.Context, csvPath string, each func(*batch) e
 		}
 		next = b.end()
 	}
+	if _, err := rows.Read(); ctx.Err() == nil && !errors.Is(err, io.EOF) {
+		return bad.Input("%s has more rows than %s lists", csvPath, ledgerPath(csvPath))
+	}
 	return ctx.Err()
+}
+
+// sameGames reports whether the file's rows are those that were written, however they are quoted
+// and their lines end.
+func (l *ledger) sameGames(ctx context.Context, csvPath string) bool {
+	format := newRowFormat(&l.Settings)
+	sum := crc32.ChecksumIEEE(format.header())
+	err := l.replay(ctx, csvPath, func(b *batch) error {
+		sum = crc32.Update(sum, crc32.IEEETable, format.format(b))
+		return nil
+	})
+	return err == nil && sum == l.CRC32
 }

@@ -21,7 +21,7 @@ type shardFile struct {
 // order. Apart from timings it is the result of the unsharded match. So is the CSV file that Merge
 // writes to out, unless out is empty.
 func Merge(ctx context.Context, paths []string, out string) (*Result, error) {
-	shards, err := readShards(paths, out)
+	shards, err := readShards(ctx, paths, out)
 	if err != nil {
 		return nil, err
 	}
@@ -50,7 +50,7 @@ func Merge(ctx context.Context, paths []string, out string) (*Result, error) {
 }
 
 // readShards returns the shards in order, if they are whole and make up one match.
-func readShards(paths []string, out string) ([]shardFile, error) {
+func readShards(ctx context.Context, paths []string, out string) ([]shardFile, error) {
 	var shards []shardFile
 	listed := map[string]bool{}
 	for _, path := range paths {
@@ -73,8 +73,8 @@ func readShards(paths []string, out string) ([]shardFile, error) {
 		return nil, err
 	}
 	for _, shard := range shards {
-		if err := shard.verify(shard.path); err != nil {
-			return nil, err
+		if err := shard.verify(shard.path); err != nil && !shard.sameGames(ctx, shard.path) {
+			return nil, cmp.Or(ctx.Err(), err)
 		}
 	}
 	return shards, nil

@@ -1,7 +1,5 @@
 package eval
 
-import "math"
-
 // moments holds the sums and the sums of products of one measure of all players, over units. They
 // give the mean and the variance of any weighted sum of players.
 //
@@ -102,12 +100,12 @@ func (m *moments) addSeeds(e *estimate, methods ...[]int) {
 	for _, seeds := range methods {
 		if k := float64(len(seeds)); k > 1 {
 			seen, expected := m.seedVariances(seeds)
-			between, noise, spread = between+seen/k, noise+expected/k, spread+math.Pow(seen/k, 2)/(k-1)
+			between, noise, spread = between+seen/k, noise+expected/k, spread+square(seen/k)/(k-1)
 		}
 	}
 	if e.seeds = max(between-noise, 0); between > 0 && e.variance() > 0 {
 		share := min(between/e.variance(), 1)
-		e.freedom = min(1/(share*spread/(between*between)+(1-share)/e.freedom), e.freedom)
+		e.freedom = min(1/(share*spread/square(between)+(1-share)/e.freedom), e.freedom)
 	}
 }
 
@@ -116,7 +114,7 @@ func (m *moments) addSeeds(e *estimate, methods ...[]int) {
 func (m *moments) seedVariances(seeds []int) (between, noise float64) {
 	k, mean, own := float64(len(seeds)), m.methodMean(seeds), 0.0
 	for _, p := range seeds {
-		between += math.Pow(m.mean(p)-mean, 2) / (k - 1)
+		between += square(m.mean(p)-mean) / (k - 1)
 		own += m.covariance(p, p) / k
 	}
 	return between, max(own-m.meanCovariance(seeds, seeds), 0) * k / (k - 1) / float64(m.n)

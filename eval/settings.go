@@ -90,7 +90,7 @@ func digest(set *deals.Set) uint32 {
 		for depth := range golf.ColumnCards {
 			fmt.Fprintln(sum, position.View().Row(depth))
 		}
-		fmt.Fprintln(sum, position.View().Waste(), position.Board().Stock)
+		fmt.Fprintf(sum, "%v %v\n", position.View().Waste(), position.Board().Stock)
 	}
 	return sum.Sum32()
 }

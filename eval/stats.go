@@ -15,6 +15,8 @@ const (
 	power = 0.8  // the chance of a verdict after as many more deals as a result asks for
 )
 
+func square(x float64) float64 { return x * x }
+
 // An estimate is a mean and what is known of its error.
 type estimate struct {
 	mean         float64
@@ -70,7 +72,7 @@ func (e estimate) p() float64 {
 // to two digits. It returns 0 if no number would.
 func (e estimate) moreUnits(level float64) int64 {
 	z := distuv.UnitNormal.Quantile(1-level/2) + distuv.UnitNormal.Quantile(power)
-	room := math.Pow(e.mean/z, 2) - e.seeds
+	room := square(e.mean/z) - e.seeds
 	if e.units < 2 || room <= 0 {
 		return 0
 	}

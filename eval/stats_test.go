@@ -7,8 +7,8 @@ import (
 	"testing"
 )
 
-func momentsOf(unit int64, columns ...[]float64) *moments {
-	m := newMoments(len(columns), unit)
+func momentsOf(columns ...[]float64) *moments {
+	m := newMoments(len(columns), 1)
 	m.add(columns)
 	return m
 }
@@ -17,13 +17,13 @@ func nearly(a, b float64) bool { return math.Abs(a-b) < 1e-6 }
 
 // The expected values are SciPy's ttest_rel and binomtest(...).proportion_ci(method="wilson").
 func TestAgainstSciPy(t *testing.T) {
-	e := momentsOf(1, []float64{3, 7, 0, 12, 5, 9, 4, 6}, []float64{5, 7, 2, 11, 9, 14, 4, 9}).estimate([]int{0}, []int{1})
+	e := momentsOf([]float64{3, 7, 0, 12, 5, 9, 4, 6}, []float64{5, 7, 2, 11, 9, 14, 4, 9}).estimate([]int{0}, []int{1})
 	if ci := e.interval(0); !nearly(ci[0], -3.6307861) || !nearly(ci[1], -0.1192139) || !nearly(e.p(), 0.0395104) {
 		t.Errorf("paired test: interval %v, p %v", ci, e.p())
 	}
 	for wins, want := range map[int]Interval{0: {0, 0.0713476}, 7: {0.06950833, 0.2618619}} {
 		games := append(slices.Repeat([]float64{1}, wins), make([]float64, 50-wins)...)
-		if got := momentsOf(1, games).estimate([]int{0}, nil).wilson(50); !nearly(got[0], want[0]) || !nearly(got[1], want[1]) {
+		if got := momentsOf(games).estimate([]int{0}, nil).wilson(50); !nearly(got[0], want[0]) || !nearly(got[1], want[1]) {
 			t.Errorf("%d wins of 50: %v, want %v", wins, got, want)
 		}
 	}
@@ -36,7 +36,7 @@ func TestHolm(t *testing.T) {
 }
 
 func TestTwoEqualGapsAreNoProof(t *testing.T) {
-	if p := momentsOf(1, []float64{3, 7}, []float64{5, 9}).estimate([]int{0}, []int{1}).p(); p != 0.5 {
+	if p := momentsOf([]float64{3, 7}, []float64{5, 9}).estimate([]int{0}, []int{1}).p(); p != 0.5 {
 		t.Errorf("p is %v", p)
 	}
 }
@@ -49,7 +49,7 @@ func TestMoreDealsGiveAVerdictFourTimesInFive(t *testing.T) {
 		for i := range gaps {
 			gaps[i] = diff + deviation*rng.NormFloat64()
 		}
-		decided += int(one(momentsOf(1, gaps).estimate([]int{0}, nil).p() < alpha))
+		decided += int(one(momentsOf(gaps).estimate([]int{0}, nil).p() < alpha))
 	}
 	if share := float64(decided) / trials; math.Abs(share-power) > 0.06 {
 		t.Errorf("%d deals decide %v of the trials", n, share)
@@ -76,7 +76,7 @@ func TestIntervalsCoverSeedsAndDeals(t *testing.T) {
 						columns[p] = append(columns[p], hard+strength+2*rng.NormFloat64())
 					}
 				}
-				m := momentsOf(1, columns...)
+				m := momentsOf(columns...)
 				means += float64(one(m.estimate(indices[:seeds], nil).p() >= alpha)) / trials
 				differences += float64(one(m.estimate(indices[:seeds], indices[seeds:]).p() >= alpha)) / trials
 			}

@@ -2,7 +2,6 @@ package eval
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/dustin/go-humanize"
 
@@ -96,8 +95,7 @@ func (t *tally) pairs() []Pair {
 func (t *tally) label(method int) string { return t.settings.Players[t.methods[method][0]].Label }
 
 func (t *tally) gaps(d *duel) []Gap {
-	found := slices.Concat(d.gaps[0], d.gaps[1])
-	slices.SortStableFunc(found, func(x, y gap) int { return y.width - x.width })
+	found := widestFirst(d.gaps[0], d.gaps[1])
 	gaps := make([]Gap, len(found))
 	for i, g := range found {
 		gaps[i] = Gap{g.deal, g.order, g.a, g.b,

@@ -45,6 +45,13 @@ type gap struct {
 	width       int
 }
 
+// widestFirst joins two lists. Of equal gaps, the earlier stays first.
+func widestFirst(a, b []gap) []gap {
+	gaps := slices.Concat(a, b)
+	slices.SortStableFunc(gaps, func(x, y gap) int { return y.width - x.width })
+	return gaps
+}
+
 // gapsKept is how many games a duel keeps in each direction.
 const gapsKept = 3
 
@@ -133,8 +140,9 @@ func (t *tally) sumUnits(first int64, values []float64, open *float64) []float64
 // addDuels counts the units whose cards are in t.columns.
 func (t *tally) addDuels(b *batch) {
 	for i, seeds := range t.methods {
-		sums := append(t.methodCards[i][:0], t.columns[seeds[0]]...)
-		for _, p := range seeds[1:] {
+		sums := resize(t.methodCards[i], len(t.columns[0]))
+		clear(sums)
+		for _, p := range seeds {
 			for u, cards := range t.columns[p] {
 				sums[u] += cards
 			}
@@ -181,8 +189,7 @@ func (d *duel) findGaps(b *batch, p, q int, orders int64) {
 		}
 		game, side := b.first+int64(g), one(lead < 0)
 		found := gap{b.deal(game), int(game % orders), int(cards), int(others[g]), max(lead, -lead)}
-		list := append(d.gaps[side], found) //nolint:gocritic // stored back below, once it is cut to size
-		slices.SortStableFunc(list, func(x, y gap) int { return y.width - x.width })
+		list := widestFirst(d.gaps[side], []gap{found})
 		d.gaps[side] = list[:min(len(list), gapsKept)]
 		above, below = bar(0), -bar(1)
 	}
