@@ -159,7 +159,7 @@ func TestFailuresNameTheGameAndTheCause(t *testing.T) {
 		`{"id":2,"action":7} {}`:  "not an answer",
 		`{"id":2,"action":6.5e0}`: "from 0 to 7",
 	} {
-		agent := startAgent(t, external.Options{Timeout: time.Second}, manner)
+		agent := startAgent(t, external.Options{Timeout: map[string]time.Duration{"hang": time.Second}[manner]}, manner)
 		err := ask(t.Context(), t, agent, 1000)
 		var game *agents.BatchError
 		if !errors.As(err, &game) || game.Index != 2 || !strings.Contains(err.Error(), cause) || errors.Is(err, golf.ErrBadInput) {
