@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
@@ -43,7 +42,7 @@ var nets = map[string]struct {
 	build        func(*Network, Architecture, golf.Rules)
 	width, depth int // the usual sizes
 }{
-	"graph": {graph, 32, 3},
+	"graph": {graph, 32, 6},
 	"mlp":   {mlp, 256, 2},
 }
 
@@ -92,48 +91,27 @@ func mlp(n *Network, a Architecture, _ golf.Rules) {
 	n.head(Outcome, "outcome", Board, 1, tower("critic"))
 }
 
-// graph passes messages along the columns, between cards and their ranks, and between
-// neighbouring ranks. Its outputs do not depend on the order of the columns.
+// graph passes messages in rounds: from cards to their ranks, between neighbouring ranks and
+// through the board, and back to the cards and along their columns. Every node keeps a residual
+// stream. Nothing in it depends on the order of the columns.
 func graph(n *Network, a Architecture, rules golf.Rules) {
-	x := os.Getenv("X")
-	has := func(s string) bool { return strings.Contains(x, s) }
-	w := a.Width
-	ranks := n.add(Layer{Name: "ranks", Nodes: Ranks, Width: w, Features: rankFeatures(rules, a.Kind), Gain: 0.7})
-	cards := n.add(Layer{Name: "cards", Nodes: Cards, Width: w, Features: cardFeatures(), Add: []Source{{ranks, OwnRank}}, ReLU: true, Gain: 0.7})
-	column := func(l int) []Source {
-		switch {
-		case has("P"):
-			return []Source{{l, Same}, {l, AllAbove}, {l, AllBeneath}}
-		case has("Q"):
-			return []Source{{l, Same}, {l, Above}, {l, Beneath}, {l, AllAbove}, {l, AllBeneath}}
-		}
-		return []Source{{l, Same}, {l, Above}, {l, Beneath}}
+	hidden := func(name string, nodes Nodes, relu bool, gain float64, in []Source, add ...Source) int {
+		return n.add(Layer{Name: name, Nodes: nodes, Width: a.Width, In: in, Add: add, ReLU: relu, Gain: gain})
 	}
+	ranks := n.add(Layer{Name: "ranks", Nodes: Ranks, Width: a.Width, Features: rankFeatures(rules, a.Kind), Gain: 0.7})
+	cards := n.add(Layer{Name: "cards", Nodes: Cards, Width: a.Width, Features: cardFeatures(rules), Add: []Source{{ranks, OwnRank}}, ReLU: true, Gain: 0.7})
 	for i := range a.Depth {
 		name := func(part string) string { return fmt.Sprint(part, i) }
-		if has("A") {
-			pooled := n.add(Layer{Name: name("pooled"), Nodes: Ranks, Width: w, Add: []Source{{ranks, Same}, {cards, OfRank}}})
-			ranks = n.add(Layer{Name: name("ranks"), Nodes: Ranks, Width: w, In: []Source{{pooled, Same}, {pooled, Lower}, {pooled, Higher}}, ReLU: true, Gain: 0.5})
-			cards = n.add(Layer{Name: name("cards"), Nodes: Cards, Width: w, In: column(cards), Add: []Source{{cards, Same}, {ranks, OwnRank}}, ReLU: true, Gain: 0.5})
-			continue
-		}
-		pooled := n.add(Layer{Name: name("pooled"), Nodes: Ranks, Width: w, In: []Source{{cards, OfRank}}, Add: []Source{{ranks, Same}}, ReLU: true, Gain: 0.3})
-		add := []Source{{pooled, Same}}
-		if has("G") {
-			board := n.add(Layer{Name: name("board"), Nodes: Board, Width: w, In: []Source{{pooled, AllRanks}}, ReLU: true, Gain: 0.1})
-			board = n.add(Layer{Name: name("board2"), Nodes: Board, Width: w, In: []Source{{board, Same}}, Gain: 0.3})
-			add = append(add, Source{board, RankBoard})
-		}
-		ranks = n.add(Layer{Name: name("ranks"), Nodes: Ranks, Width: w, In: []Source{{pooled, Same}, {pooled, Lower}, {pooled, Higher}}, Add: add, ReLU: true, Gain: 0.5})
-		message := n.add(Layer{Name: name("message"), Nodes: Ranks, Width: w, In: []Source{{ranks, Same}}, Gain: 0.5})
-		if has("T") {
-			hidden := n.add(Layer{Name: name("hidden"), Nodes: Cards, Width: w, In: column(cards), Add: []Source{{message, OwnRank}}, ReLU: true, Gain: 1})
-			cards = n.add(Layer{Name: name("cards"), Nodes: Cards, Width: w, In: []Source{{hidden, Same}}, Add: []Source{{cards, Same}}, ReLU: true, Gain: 0.5})
-			continue
-		}
-		cards = n.add(Layer{Name: name("cards"), Nodes: Cards, Width: w, In: column(cards), Add: []Source{{cards, Same}, {message, OwnRank}}, ReLU: true, Gain: 0.5})
+		pooled := hidden(name("pooled"), Ranks, true, 0.3, []Source{{cards, OfRank}}, Source{ranks, Same})
+		board := hidden(name("board"), Board, true, 0.1, []Source{{pooled, AllRanks}})
+		toRanks := hidden(name("to_ranks"), Board, false, 0.3, []Source{{board, Same}})
+		ranks = hidden(name("ranks"), Ranks, true, 0.5, []Source{{pooled, Same}, {pooled, Lower}, {pooled, Higher}},
+			Source{pooled, Same}, Source{toRanks, RankBoard})
+		toCards := hidden(name("to_cards"), Ranks, false, 0.5, []Source{{ranks, Same}})
+		cards = hidden(name("cards"), Cards, true, 0.5, []Source{{cards, Same}, {cards, Above}, {cards, Beneath}},
+			Source{cards, Same}, Source{toCards, OwnRank})
 	}
-	board := n.add(Layer{Name: "board", Nodes: Board, Width: w, In: []Source{{ranks, AllRanks}}, ReLU: true, Gain: 0.1})
+	board := hidden("board", Board, true, 0.1, []Source{{ranks, AllRanks}})
 	n.head(Outcome, "outcome", Board, 1, Source{board, Same})
 	if a.Kind == Value {
 		n.head(Stay, "stay", Cards, 1, Source{cards, Same})

@@ -47,7 +47,7 @@ func (b *Batch) First(nodes Nodes, i int) int {
 func (b *Batch) Rows(nodes Nodes) int { return b.First(nodes, b.Len()) }
 
 // inverses has the relations that are another one turned round.
-var inverses = [relations]Relation{Beneath: Above, AllBeneath: AllAbove, OfRank: OwnRank, Higher: Lower, RankBoard: AllRanks}
+var inverses = [relations]Relation{Beneath: Above, OfRank: OwnRank, Higher: Lower, RankBoard: AllRanks}
 
 // Links returns a relation into a set of nodes.
 func (b *Batch) Links(r Relation, into Nodes) Links {
@@ -95,13 +95,9 @@ func (b *Batch) linkCards(i int, v *golf.View) {
 			b.links[OwnRank].link(card, ace+int(v.At(c, depth)-golf.Ace))
 			if depth == 0 {
 				b.links[Exposed].link(b.First(Actions, i)+c, card)
-			} else {
-				b.links[Above].link(card, card-1)
 			}
-			if b.net.uses[AllAbove] {
-				for over := card - depth; over < card; over++ {
-					b.links[AllAbove].link(card, over)
-				}
+			for over := card - depth; over < card; over++ {
+				b.links[Above].link(card, over)
 			}
 			card++
 		}
@@ -135,7 +131,10 @@ func (b *Batch) lookUp(i int, v *golf.View) {
 			}
 			lookups := layer.Features.Lookups[place]
 			for k := range lookups {
-				b.features[l].link(first+node, int(lookups[k].Row[s[lookups[k].Slot]]))
+				at := &lookups[k]
+				if row := at.Rows[int(s[at.A])+SlotValues*int(s[at.B])]; row != NoRow {
+					b.features[l].link(first+node, int(row))
+				}
 			}
 		}
 	}

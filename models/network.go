@@ -22,19 +22,17 @@ type Relation int
 
 // The relations. Each comment says which nodes receive which.
 const (
-	Same       Relation = iota // a node: itself
-	Above                      // a card: the card that covers it
-	Beneath                    // a card: the card that it covers
-	AllAbove                   // a card: every card over it
-	AllBeneath                 // a card: every card under it
-	OwnRank                    // a card: its rank
-	OfRank                     // a rank: its cards
-	Lower                      // a rank: the next lower one; under wrap, an ace the king
-	Higher                     // a rank: the next higher one; under wrap, a king the ace
-	AllRanks                   // the board: every rank
-	RankBoard                  // a rank: the board
-	Exposed                    // a column's action: its exposed card
-	DrawBoard                  // the draw action: the board
+	Same      Relation = iota // a node: itself
+	Above                     // a card: every card over it in its column
+	Beneath                   // a card: every card under it
+	OwnRank                   // a card: its rank
+	OfRank                    // a rank: its cards
+	Lower                     // a rank: the next lower one; under wrap, an ace the king
+	Higher                    // a rank: the next higher one; under wrap, a king the ace
+	AllRanks                  // the board: every rank
+	RankBoard                 // a rank: the board
+	Exposed                   // a column's action: its exposed card
+	DrawBoard                 // the draw action: the board
 	relations
 )
 

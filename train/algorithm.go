@@ -61,7 +61,7 @@ func (s *Settings) shared() *Settings { return s }
 
 // DefaultSettings returns the settings that the algorithms start from.
 func DefaultSettings() Settings {
-	return Settings{Net: "graph", Batch: 256, Epochs: 1, Optimizer: "muon", Rate: 0.005, Warmup: 0.01, Decay: 0.02, Evals: 8, EvalDeals: 1000}
+	return Settings{Net: "graph", Batch: 256, Epochs: 1, Optimizer: "muon", Rate: 0.008, Warmup: 0.01, Decay: 0.02, Evals: 8, EvalDeals: 1000}
 }
 
 // DefaultTime is the length of a run that has no other budget.

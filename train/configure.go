@@ -89,15 +89,20 @@ func checkUnchanged(a Algorithm, m *models.Model) error {
 	return nil
 }
 
+// builtIn returns the algorithm of that name with its defaults, or nil.
+func builtIn(name string) Algorithm {
+	return map[string]Algorithm{"value": NewValue(), "ppo": NewPPO(), "imitate": NewImitate()}[name]
+}
+
 // command returns the command line of a built-in algorithm: the settings that are not defaults. It
 // leaves out the folder and the workers, which do not change the model.
 func command(a Algorithm) string {
 	name, _ := a.Describe()
-	builtIn, ok := map[string]Algorithm{"value": NewValue(), "ppo": NewPPO(), "imitate": NewImitate()}[name]
-	if !ok {
+	plain := builtIn(name)
+	if plain == nil {
 		return name
 	}
-	words, values, defaults := []string{"golfgym", "train", name}, settings.Values(a), settings.Values(builtIn)
+	words, values, defaults := []string{"golfgym", "train", name}, settings.Values(a), settings.Values(plain)
 	for _, key := range slices.Sorted(maps.Keys(values)) {
 		if values[key] != defaults[key] {
 			words = append(words, "--"+key, values[key])

@@ -9,12 +9,12 @@ import (
 	"github.com/golfgym/golfgym/agents"
 	"github.com/golfgym/golfgym/env/golf"
 	"github.com/golfgym/golfgym/env/golf/deals"
-	"github.com/golfgym/golfgym/internal/parallel"
+	"github.com/golfgym/golfgym/eval"
 	"github.com/golfgym/golfgym/train/metrics"
 	"github.com/golfgym/golfgym/train/nn"
 )
 
-var baselines = []string{"greedy", "longest-run"}
+var baselines = []string{"greedy", "longest-run", "rollout:n=100"}
 
 // heldOut returns a player's mean cards left and win rate on the held-out deals.
 func (r *run) heldOut(ctx context.Context, player agents.Player) (cards, wins float64, err error) {
@@ -22,15 +22,11 @@ func (r *run) heldOut(ctx context.Context, player agents.Player) (cards, wins fl
 	if err != nil {
 		return 0, 0, err
 	}
-	err = parallel.Map(ctx, r.options.Workers, 0, set.Len(), player.New, func(ctx context.Context, a agents.Agent, i int64) (int, error) {
-		p := set.Position(i)
-		for !p.View().Over() {
-			x, _ := a.Act(ctx, *p.View(), nil)
-			p.Apply(x)
-		}
-		return p.View().Cards(), nil
-	}, func(_ int64, c int) error { cards += float64(c); wins += golf.Win.Final(c); return nil })
-	return cards / float64(set.Len()), wins / float64(set.Len()), err
+	result, err := eval.Compare(ctx, eval.Match{Players: []agents.Player{player}, Deals: set, Workers: r.options.Workers})
+	if err != nil {
+		return 0, 0, err
+	}
+	return result.Agents[0].Mean, result.Agents[0].WinRate, nil
 }
 
 // score picks the measure of the run's objective.

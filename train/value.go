@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 
+	"github.com/golfgym/golfgym/agents/exact"
 	"github.com/golfgym/golfgym/env/golf"
 	"github.com/golfgym/golfgym/env/golf/deals"
 	"github.com/golfgym/golfgym/internal/parallel"
@@ -23,14 +24,16 @@ type Value struct {
 	Explore   float64 `flag:"explore" range:"0 1" help:"chance that a turn stops at a random place"`
 	SumWeight float64 `flag:"sum-weight" range:"0 1000" help:"weight of the squared error in the expected cards left"`
 	WinWeight float64 `flag:"win-weight" range:"0 1000" help:"weight of the error in the chance to win"`
+	Exact     int     `flag:"exact" range:"0 17" help:"take the target from the exact solver once the stock has at most this many cards"`
 
+	solver  *exact.Pool
 	players []selfPlayer
 	games   []episode
 }
 
 // NewValue returns the algorithm with its default settings.
 func NewValue() *Value {
-	return &Value{Settings: DefaultSettings(), Games: 128, Lambda: 0.3, Explore: 0.06, SumWeight: 0.3, WinWeight: 1}
+	return &Value{Settings: DefaultSettings(), Games: 64, Lambda: 0.5, Explore: 0.06, SumWeight: 0.1, WinWeight: 1}
 }
 
 // A forecast is what is predicted of an afterstate.
@@ -52,6 +55,7 @@ type turn struct {
 type episode struct {
 	turns []turn
 	steps int
+	err   error
 }
 
 type selfPlayer struct {
@@ -64,16 +68,26 @@ func (*Value) Describe() (string, models.Kind) { return "value", models.Value }
 
 // Start implements Algorithm.
 func (v *Value) Start(t *Trainer) error {
+	if v.solver = t.Agents.Solver; v.Exact > 0 {
+		if t.Model.ExactLabels = true; v.solver == nil {
+			v.solver = exact.NewPool(0)
+		}
+	}
 	v.players, v.games = make([]selfPlayer, len(t.Evaluators)), make([]episode, v.Games)
 	return nil
 }
 
 // Iterate implements Algorithm.
-func (v *Value) Iterate(_ context.Context, t *Trainer) error {
+func (v *Value) Iterate(ctx context.Context, t *Trainer) error {
 	parallel.Each(len(v.players), len(v.games), func(worker, i int) {
 		v.play(&v.games[i], &v.players[worker], t.Evaluators[worker], t.Rand.Split(uint64(i)))
-		v.setTargets(v.games[i].turns)
+		v.games[i].err = v.setTargets(ctx, v.games[i].turns)
 	})
+	for _, game := range v.games {
+		if game.err != nil {
+			return game.err
+		}
+	}
 	var views []golf.View
 	var targets []*forecast
 	for _, game := range v.games {
@@ -137,18 +151,36 @@ func (v *Value) choose(ends []golf.RunEnd, player *selfPlayer, net *models.Evalu
 }
 
 // setTargets computes the λ-returns, from the end of the game backwards.
-func (v *Value) setTargets(turns []turn) {
+func (v *Value) setTargets(ctx context.Context, turns []turn) error {
+	// The solver goes forwards, so that its first table answers for the later turns.
+	var solved [golf.MaxStock + 1]float32
+	for i := range turns {
+		if after := &turns[i].after; after.Stock() <= v.Exact && !after.Over() {
+			values, err := v.solver.Values(ctx, *after, v.Objective)
+			if err != nil {
+				return err
+			}
+			solved[i] = float32(values[golf.Draw])
+		}
+	}
 	for i := len(turns) - 2; i >= 0; i-- {
 		next, target := &turns[i+1], &turns[i].target
 		*target = next.greedy
-		if next.explored || next.after.Over() {
-			continue
+		if !next.explored && !next.after.Over() {
+			blend := func(x *float32, later float32) { *x += float32(v.Lambda) * (later - *x) }
+			blend(&target.cards, next.target.cards)
+			blend(&target.win, next.target.win)
+			eachCard(&next.after, func(_, column, height int) { blend(&target.stay[column][height], next.target.stay[column][height]) })
 		}
-		blend := func(x *float32, later float32) { *x += float32(v.Lambda) * (later - *x) }
-		blend(&target.cards, next.target.cards)
-		blend(&target.win, next.target.win)
-		eachCard(&next.after, func(_, column, height int) { blend(&target.stay[column][height], next.target.stay[column][height]) })
+		switch {
+		case turns[i].after.Stock() > v.Exact:
+		case v.Objective == golf.Win:
+			target.win = solved[i]
+		default:
+			target.cards = solved[i]
+		}
 	}
+	return nil
 }
 
 // loss is the cross-entropy of each card and of the win, plus the squared error of the cards' sum.

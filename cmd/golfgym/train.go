@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/golfgym/golfgym/agents/exact"
 	"github.com/golfgym/golfgym/env/golf"
 	"github.com/golfgym/golfgym/internal/bad"
 	"github.com/golfgym/golfgym/internal/settings"
@@ -44,6 +45,7 @@ func algorithmCommand(algorithm train.Algorithm, shared *train.Settings, summary
 	var options train.Options
 	var file string
 	own := settings.Flags(algorithm)
+	var newSolver func() *exact.Pool
 	cmd := &cobra.Command{
 		Use:     name,
 		Short:   summary,
@@ -54,6 +56,7 @@ func algorithmCommand(algorithm train.Algorithm, shared *train.Settings, summary
 				return err
 			}
 			options.Agents, options.Log, options.Terminal = agentConfig(shared.Rules), newLogger(cmd), cmd.ErrOrStderr()
+			options.Agents.Solver = newSolver()
 			result, err := train.Run(cmd.Context(), algorithm, options)
 			if err != nil {
 				return err
@@ -68,6 +71,7 @@ func algorithmCommand(algorithm train.Algorithm, shared *train.Settings, summary
 	flags.BoolVar(&options.Force, "force", false, "replace the folder's run")
 	flags.DurationVar(&options.CheckpointEvery, "checkpoint-every", train.DefaultCheckpointEvery, "the longest time between checkpoints")
 	flags.StringVar(&file, "settings", "", "a YAML or JSON `file` of these flags' values, such as a run's settings.json")
+	newSolver = memoryFlag(cmd)
 	workersFlag(cmd, &options.Workers)
 	return cmd
 }

@@ -1,0 +1,59 @@
+"""Open what golfgym writes with the real onnxruntime, TensorBoard and safetensors."""
+
+import csv
+import json
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import onnx
+import onnxruntime
+from safetensors import safe_open
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
+
+def golfgym(*args: object) -> None:
+    subprocess.run([sys.argv[1], *map(str, args)], check=True, stdout=subprocess.DEVNULL)
+
+
+def check_export(out: Path, count: int, *args: object) -> None:
+    golfgym("export", "--out", out, "--vectors", count, *args)
+    onnx.checker.check_model(out, full_check=True)
+    vectors = json.loads(Path(f"{out}.json").read_text())["vectors"]
+    observations = np.array([v["observation"] for v in vectors], dtype=np.int64)
+    (scores,) = onnxruntime.InferenceSession(out).run(["scores"], {"observation": observations})
+    assert scores.shape == (count, 8)
+    np.testing.assert_allclose(scores, [v["scores"] for v in vectors], atol=2e-4, rtol=1e-5)
+    assert scores.argmax(axis=1).tolist() == [v["action"] for v in vectors]
+    print(f"onnxruntime agrees on {count} positions:", *args)
+
+
+def check_run(run: Path) -> None:
+    events = EventAccumulator(str(run)).Reload()
+    with (run / "metrics.csv").open() as file:
+        rows = list(csv.DictReader(file))
+    for name in set(rows[0]) - {"step", "seconds"}:
+        written = [(int(row["step"]), float(row[name])) for row in rows if row[name]]
+        read = [(event.step, event.value) for event in events.Scalars(name)]
+        np.testing.assert_allclose(read, written, rtol=1e-5)
+    for name in ("model", "checkpoint"):
+        with safe_open(run / f"{name}.safetensors", "numpy") as tensors:
+            assert tensors.metadata()["format"] == f"golfgym {name}"
+            assert all(tensors.get_tensor(key).size for key in tensors.keys())  # noqa: SIM118
+    print("TensorBoard and safetensors open a run")
+
+
+def main(folder: Path) -> None:
+    out, run = folder / "policy.onnx", folder / "run"
+    for rules in ("standard", "queens+no-starter", "wrap+must-play"):
+        check_export(out, 10_000, "--rules", rules)
+    golfgym("train", "ppo", "--out", run, "--net", "mlp", "--steps", 50_000, "--evals", 2)
+    check_export(out, 1_000, "--model", run / "model.safetensors")
+    check_run(run)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(scratch))

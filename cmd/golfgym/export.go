@@ -1,0 +1,80 @@
+package main
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/moby/sys/atomicwriter"
+	"github.com/spf13/cobra"
+
+	"github.com/golfgym/golfgym/env/golf"
+	"github.com/golfgym/golfgym/internal/bad"
+	"github.com/golfgym/golfgym/models"
+	"github.com/golfgym/golfgym/models/shipped"
+	"github.com/golfgym/golfgym/train/onnx"
+)
+
+func init() { commands = append(commands, exportCommand) }
+
+func exportCommand() *cobra.Command {
+	var out, path string
+	var rules golf.Rules
+	vectors := 100
+	cmd := &cobra.Command{
+		Use:     "export --out FILE.onnx",
+		Short:   "Write a policy model as ONNX, with its layout and test vectors in FILE.onnx.json",
+		Example: "  golfgym export --out golf.onnx --rules queens\n  golfgym export --out mine.onnx --model runs/imitate/model.safetensors",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			m, err := exportedModel(path, out, &rules, askedRules(cmd) != nil)
+			if err != nil {
+				return err
+			}
+			graph, err := onnx.Encode(m, rules)
+			if err != nil {
+				return err
+			}
+			guide, err := onnx.Guide(m, rules, vectors)
+			if err != nil {
+				return err
+			}
+			if err := atomicwriter.WriteFile(out, graph, 0o644); err != nil {
+				return fmt.Errorf("writing %s: %w", out, err)
+			}
+			if err := atomicwriter.WriteFile(out+".json", guide, 0o644); err != nil {
+				return fmt.Errorf("writing %s.json: %w", out, err)
+			}
+			_, err = fmt.Fprintf(cmd.OutOrStdout(), "%[1]s: the policy for %[2]v rules\n%[1]s.json: its layout and %[3]d test vectors\n", out, rules, vectors)
+			return err
+		},
+	}
+	cmd.Flags().StringVar(&out, "out", "", "the ONNX `file` to write")
+	cmd.Flags().StringVar(&path, "model", "", "a policy model's `file`; the shipped one by default")
+	cmd.Flags().Var(boundedInt{&vectors, 1, 100_000}, "vectors", "test vectors to write")
+	rulesFlag(cmd, &rules)
+	_ = cmd.MarkFlagRequired("out") // fails only for an unknown flag
+	return cmd
+}
+
+// exportedModel returns the model to export. A file's own rules apply unless others were asked for.
+func exportedModel(path, out string, rules *golf.Rules, asked bool) (*models.Model, error) {
+	if _, err := os.Stat(out); err == nil {
+		if _, err := models.Load(out); err == nil {
+			return nil, bad.Input("--out %q is a trained model, which export will not overwrite: name a new FILE.onnx", out)
+		}
+	}
+	if path == "" {
+		return shipped.Model(*rules, models.Policy)
+	}
+	m, err := models.Load(path)
+	if err != nil {
+		return nil, err
+	}
+	if !asked {
+		*rules = m.Rules
+	}
+	if !m.Suits(*rules) {
+		return nil, bad.Input("model %q was trained for %v, not %v: leave out --rules", path, m.Rules, *rules)
+	}
+	return m, nil
+}

@@ -1,0 +1,117 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/golfgym/golfgym/models"
+)
+
+// trainArgs is a run of a fraction of a second.
+func trainArgs(algorithm, dir string, more ...string) []string {
+	return append([]string{"train", algorithm, "--out", dir, "--steps", "500", "--width", "8", "--depth", "1", "--evals", "1", "--eval-deals", "5"}, more...)
+}
+
+func modelBytes(t *testing.T, dir string) []byte {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join(dir, "model.safetensors"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
+}
+
+func TestARunIsNeverOverwrittenUnasked(t *testing.T) {
+	dir := t.TempDir()
+	mustRun(t, trainArgs("value", dir)...)
+	for _, name := range []string{"settings.json", "checkpoint.safetensors", "metrics.csv", "curve.png", "events.out.tfevents.*"} {
+		if found, _ := filepath.Glob(filepath.Join(dir, name)); len(found) != 1 {
+			t.Errorf("%s: found %v", name, found)
+		}
+	}
+	before := modelBytes(t, dir)
+	mustRefuse(t, "--resume", trainArgs("value", dir)...)
+	mustRefuse(t, `--seed was "0" and is now "4"`, trainArgs("value", dir, "--resume", "--seed", "4")...)
+	mustRefuse(t, `algorithm "value"`, trainArgs("ppo", dir, "--resume")...)
+	mustRefuse(t, "unknown network", trainArgs("value", dir, "--force", "--net", "tree")...)
+	mustRun(t, "train", "value", "--out", dir, "--resume")
+	if !bytes.Equal(before, modelBytes(t, dir)) {
+		t.Fatal("the model changed")
+	}
+	if mustRun(t, trainArgs("value", dir, "--force", "--seed", "4")...); bytes.Equal(before, modelBytes(t, dir)) {
+		t.Fatal("--force left the old model")
+	}
+}
+
+func TestAModelsCommandAndSettingsFileEachRepeatIt(t *testing.T) {
+	first, byCommand, byFile, tuned := t.TempDir(), t.TempDir(), t.TempDir(), t.TempDir()
+	mustRun(t, trainArgs("imitate", first, "--teacher", "greedy", "--rules", "Relaxed", "--rate", "0.02")...)
+	m, err := models.Decode(modelBytes(t, first))
+	if err != nil {
+		t.Fatal(err)
+	}
+	mustRun(t, append(strings.Fields(m.Command)[1:], "--out", byCommand)...)
+	mustRun(t, "train", "imitate", "--out", byFile, "--settings", filepath.Join(first, "settings.json"))
+	if !bytes.Equal(modelBytes(t, first), modelBytes(t, byCommand)) || !bytes.Equal(modelBytes(t, first), modelBytes(t, byFile)) {
+		t.Errorf("%q does not repeat", m.Command)
+	}
+	path := filepath.Join(first, "model.safetensors")
+	mustRun(t, trainArgs("ppo", tuned, "--init", path)...)
+	if next, err := models.Decode(modelBytes(t, tuned)); err != nil || next.Steps < m.Steps+500 || next.Rules.String() != "standard" {
+		t.Errorf("fine-tuned: %+v, %v", next.Info, err)
+	}
+	mustRefuse(t, "is a policy model", trainArgs("value", t.TempDir(), "--init", path)...)
+	mustRefuse(t, "trained for wrap", "compare", "neural:model="+path, "--deals", "1")
+	mustRun(t, "compare", "neural:any-rules=true,model="+path, "--deals", "1")
+}
+
+func TestTrainNamesBadSettings(t *testing.T) {
+	dir := t.TempDir()
+	file := filepath.Join(dir, "settings.yaml")
+	if err := os.WriteFile(file, []byte("Eval_Deals: 5\nspeed: 3\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	mustRefuse(t, "choose value, ppo or imitate", "train", "sarsa", "--out", dir)
+	mustRefuse(t, `unknown setting "speed"`, trainArgs("value", dir, "--settings", file)...)
+	mustRefuse(t, "not both", trainArgs("value", dir, "--time", "1s")...)
+	mustRefuse(t, "--lambda NaN", trainArgs("value", dir, "--lambda", "nan")...)
+	mustRefuse(t, "policies only", trainArgs("value", dir, "--net", "mlp")...)
+	mustRefuse(t, "unknown agent", trainArgs("imitate", dir, "--teacher", "nobody")...)
+	mustRefuse(t, "no such file", trainArgs("value", dir, "--init", filepath.Join(dir, "none"))...)
+}
+
+func TestExportedVectorsAreTheAgentsHints(t *testing.T) {
+	dir := t.TempDir()
+	out := filepath.Join(dir, "golf.onnx")
+	mustRun(t, "export", "--out", out, "--rules", "queens")
+	var guide struct {
+		Vectors []struct {
+			Position json.RawMessage
+			Action   int
+		}
+	}
+	data, err := os.ReadFile(out + ".json")
+	if err != nil || json.Unmarshal(data, &guide) != nil || len(guide.Vectors) != 100 {
+		t.Fatalf("%d vectors, %v", len(guide.Vectors), err)
+	}
+	var positions strings.Builder
+	for _, v := range guide.Vectors {
+		positions.WriteString(string(v.Position) + "\n")
+	}
+	stdout, _, _ := golfgym(t, positions.String(), "hint", "--stream", "--agent", "neural:kind=policy")
+	hints := json.NewDecoder(strings.NewReader(stdout))
+	for _, v := range guide.Vectors {
+		hint := struct{ Action int }{-1}
+		if err := hints.Decode(&hint); err != nil || hint.Action != v.Action {
+			t.Fatalf("%s: the vector says %d and the hint %d (%v)", v.Position, v.Action, hint.Action, err)
+		}
+	}
+	mustRun(t, trainArgs("value", dir)...)
+	model := filepath.Join(dir, "model.safetensors")
+	mustRefuse(t, "needs search", "export", "--out", out, "--model", model)
+	mustRefuse(t, "will not overwrite", "export", "--out", model)
+}

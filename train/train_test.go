@@ -1,0 +1,194 @@
+package train
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/golfgym/golfgym/env/golf"
+	"github.com/golfgym/golfgym/internal/settings"
+	"github.com/golfgym/golfgym/models"
+	"github.com/golfgym/golfgym/train/nn"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// configured returns a small, quick algorithm, changed by the flags.
+func configured(name, flags string) Algorithm {
+	a := builtIn(name)
+	if err := settings.Flags(a).Parse(strings.Fields("--width 16 --depth 2 --evals 2 --eval-deals 20 " + flags)); err != nil {
+		panic(err)
+	}
+	return a
+}
+
+func ExampleRun() {
+	dir, err := os.MkdirTemp("", "run")
+	if err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(dir)
+
+	value := NewValue()
+	value.Steps, value.Width, value.Depth, value.Rate, value.Evals = 80_000, 16, 2, 0.02, 1
+	result, err := Run(context.Background(), value, Options{Out: dir})
+	if err != nil {
+		panic(err)
+	}
+	fmt.Println("beats longest-run:", result.Score < 9)
+	// Output: beats longest-run: true
+}
+
+func TestEachAlgorithmLearns(t *testing.T) {
+	for _, c := range []struct {
+		name, flags string
+		limit       float64 // random leaves 24 cards, greedy 11.6 and longest-run 9.7; greedy wins 6% under wrap
+	}{
+		{"value", "--steps 60000 --games 32 --exact 3", 8.5},
+		{"value", "--steps 60000 --games 32 --objective win --rules wrap", 0.15},
+		{"ppo", "--steps 80000 --envs 64", 11},
+		{"ppo", "--steps 200000 --envs 64 --net mlp --width 64", 12.5},
+		{"imitate", "--steps 50000 --games 32 --teacher rollout:n=64", 9.5},
+		{"imitate", "--steps 30000 --games 32 --teacher pysol", 11.3},
+	} {
+		a := configured(c.name, c.flags+" --evals 1 --eval-deals 400 --rate 0.02 --batch 128")
+		result := must(Run(t.Context(), a, Options{Out: t.TempDir()}))
+		if t.Log(c.name, c.flags, result.Score); !a.shared().Objective.Better(result.Score, c.limit) {
+			t.Errorf("%s %s scores %v, which is not better than %v", c.name, c.flags, result.Score, c.limit)
+		}
+		if m := result.Model; m.Steps != result.Steps || m.ExactLabels != strings.Contains(c.flags, "--exact") {
+			t.Errorf("%s %s: the model records %d steps of %d, exact labels %v", c.name, c.flags, m.Steps, result.Steps, m.ExactLabels)
+		}
+	}
+}
+
+// ending is a context that ends after it has been asked so many times.
+type ending struct {
+	context.Context
+	checks chan struct{}
+}
+
+func endingAfter(ctx context.Context, checks int) ending {
+	return ending{ctx, make(chan struct{}, checks)}
+}
+
+func (e ending) Err() error {
+	select {
+	case e.checks <- struct{}{}:
+		return nil
+	default:
+		return context.Canceled
+	}
+}
+
+func file(dir, name string) []byte { return must(os.ReadFile(filepath.Join(dir, name))) }
+
+func TestOneSeedGivesOneModelWhateverTheWorkersAndInterruptions(t *testing.T) {
+	for name, c := range map[string]struct {
+		flags  string
+		checks int
+	}{
+		"value":   {"--steps 9000 --games 32 --width 32 --batch 512", 7},
+		"ppo":     {"--steps 9000 --envs 70 --horizon 16", 7},
+		"imitate": {"--steps 3000 --games 16 --teacher rollout:n=10", 1500},
+	} {
+		whole, broken, other := t.TempDir(), t.TempDir(), t.TempDir()
+		must(Run(t.Context(), configured(name, c.flags), Options{Out: whole, Workers: 1}))
+		must(Run(t.Context(), configured(name, c.flags+" --seed 1"), Options{Out: other}))
+		stops := 0
+		for ; ; stops++ {
+			_, err := Run(endingAfter(t.Context(), c.checks*(stops+1)), configured(name, c.flags), Options{Out: broken, Workers: 2 + stops%2, Resume: true})
+			if err == nil {
+				break
+			} else if !errors.Is(err, context.Canceled) {
+				t.Fatal(err)
+			}
+		}
+		last := func(dir string) []float32 { return must(decodeCheckpoint(file(dir, checkpointFile))).model.Weights }
+		if stops == 0 || !bytes.Equal(file(whole, ModelFile), file(broken, ModelFile)) || fmt.Sprint(last(whole)) != fmt.Sprint(last(broken)) {
+			t.Errorf("%s: a run stopped %d times differs from an unbroken one", name, stops)
+		}
+		if fmt.Sprint(last(whole)) == fmt.Sprint(last(other)) {
+			t.Errorf("%s: the seed changes nothing", name)
+		}
+	}
+}
+
+// sabotaged is Value with something done to it before each iteration.
+type sabotaged struct {
+	Value
+	before func(*Trainer)
+}
+
+func (s *sabotaged) Iterate(ctx context.Context, t *Trainer) error {
+	s.before(t)
+	return s.Value.Iterate(ctx, t)
+}
+
+func sabotage(before func(*Trainer)) Algorithm {
+	return &sabotaged{*configured("value", "--steps 4000 --games 8").(*Value), before}
+}
+
+func TestALossThatIsNotFiniteKeepsTheLastGoodModel(t *testing.T) {
+	dir := t.TempDir()
+	_, err := Run(t.Context(), sabotage(func(t *Trainer) {
+		if t.Progress > 0.7 {
+			t.Model.Weights[len(t.Model.Weights)-16] = float32(math.NaN())
+		}
+	}), Options{Out: dir, CheckpointEvery: 1})
+	if !errors.Is(err, nn.ErrNotFinite) {
+		t.Fatalf("got %v", err)
+	}
+	if m := must(models.Load(filepath.Join(dir, ModelFile))); m.Steps < 2000 || m.Steps > 2800 {
+		t.Errorf("the model has %d steps", m.Steps)
+	}
+	must(Run(t.Context(), sabotage(func(*Trainer) {}), Options{Out: dir, Resume: true}))
+}
+
+func TestTwoRunsCannotShareAFolder(t *testing.T) {
+	dir := t.TempDir()
+	var second error
+	must(Run(t.Context(), sabotage(func(*Trainer) {
+		_, second = Run(t.Context(), configured("value", "--steps 1"), Options{Out: dir, Force: true})
+	}), Options{Out: dir}))
+	if !errors.Is(second, golf.ErrBadInput) || !strings.Contains(second.Error(), "another run") {
+		t.Fatalf("got %v", second)
+	}
+}
+
+func TestAStoredCheckpointResumes(t *testing.T) {
+	dir, a := t.TempDir(), NewPPO()
+	if err := errors.Join(os.CopyFS(dir, os.DirFS("testdata/v1-run")), Configure(a, filepath.Join(dir, SettingsFile))); err != nil {
+		t.Fatal(err)
+	}
+	before := must(decodeCheckpoint(file(dir, checkpointFile))).state
+	result := must(Run(t.Context(), a, Options{Out: dir, Resume: true}))
+	first := fmt.Sprintf("\n%d,%.2f,", before.History[0].Step, before.History[0].Seconds)
+	if before.Steps >= a.Steps || result.Steps < a.Steps || !bytes.Contains(file(dir, metricsFile), []byte(first)) {
+		t.Fatalf("from %d to %d of %d steps:\n%s", before.Steps, result.Steps, a.Steps, file(dir, metricsFile))
+	}
+}
+
+func FuzzCheckpoint(f *testing.F) {
+	f.Add(file("testdata/v1-run", checkpointFile))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		c, err := decodeCheckpoint(data)
+		if err != nil {
+			return
+		}
+		if _, err := decodeCheckpoint(must(c.encode())); err != nil {
+			t.Fatal(err)
+		}
+	})
+}
