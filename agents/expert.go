@@ -25,7 +25,7 @@ type expert struct {
 }
 
 func buildExpert(o *options, cfg Config) (maker, error) {
-	work, objective := o.integer("work", defaultWork, 1, 1_000_000), o.objective()
+	work, objective := o.integer("work", defaultWork, 1, 1_000_000), o.objective(golf.FewestCards)
 	m, err := chosenModel(o, cfg, models.Value)
 	if err != nil {
 		return nil, err

@@ -16,7 +16,13 @@ func buildNeural(o *options, cfg Config) (maker, error) {
 	if err != nil {
 		return nil, err
 	}
-	return func() (Agent, error) { return Neural(m), nil }, nil
+	objective := o.objective(m.Objective)
+	if objective != m.Objective && m.Architecture.Kind == models.Policy {
+		return nil, bad.Input("neural: a policy model plays for the objective that it was trained for, here %v", m.Objective)
+	}
+	played := *m
+	played.Objective = objective
+	return func() (Agent, error) { return Neural(&played), nil }, nil
 }
 
 // chosenModel reads the options model and any-rules. Without them it takes the default of a kind.

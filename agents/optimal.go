@@ -19,11 +19,11 @@ func (c Config) solver() *exact.Pool {
 	return c.Solver
 }
 
-func (o *options) objective() golf.Objective {
-	if o.choice("objective", golf.FewestCards.String(), golf.Win.String()) == golf.Win.String() {
-		return golf.Win
-	}
-	return golf.FewestCards
+func (o *options) objective(fallback golf.Objective) golf.Objective {
+	return option(o, "objective", fallback, "cards or win", func(text string) (golf.Objective, bool) {
+		objective, err := golf.ParseObjective(text)
+		return objective, err == nil
+	}, golf.Objective.String)
 }
 
 // optimal plays the exact best move with the stock's order hidden.
@@ -34,7 +34,7 @@ type optimal struct {
 }
 
 func buildOptimal(o *options, cfg Config) (maker, error) {
-	return stateless(optimal{solver: cfg.solver(), objective: o.objective()})(o, cfg)
+	return stateless(optimal{solver: cfg.solver(), objective: o.objective(golf.FewestCards)})(o, cfg)
 }
 
 func (p optimal) Act(ctx context.Context, view golf.View, rng *golf.Rand) (golf.Action, error) {

@@ -56,11 +56,25 @@ func New(info Info, seed uint64) (*Model, error) {
 // Suits reports whether the model was trained for these rules, or for them without modifiers.
 func (i Info) Suits(rules golf.Rules) bool { return i.Rules == rules || i.Rules == rules.Base() }
 
-// SetRules keeps the weights and changes the rules, as a start for training under them.
-func (m *Model) SetRules(rules golf.Rules) error {
-	net, err := m.Architecture.Build(rules)
-	if err == nil {
-		m.Rules, m.Network = rules, net
+// Adapt returns a model of the same network for other rules or of another kind, as a start for
+// training. It has m's weights where they carry over, and elsewhere new ones from the seed.
+func (m *Model) Adapt(rules golf.Rules, kind Kind, seed uint64) (*Model, error) {
+	info := m.Info
+	info.Rules, info.Architecture.Kind = rules, kind
+	next, err := New(info, seed)
+	if err != nil {
+		return nil, err
 	}
-	return err
+	// Both kinds have the same layers up to their heads, and a policy's table only has more rows.
+	shared := len(m.Network.Layers)
+	if kind != m.Architecture.Kind {
+		shared -= len(m.Network.Heads)
+	}
+	for i, from := range m.Network.Layers[:shared] {
+		to := next.Network.Layers[i]
+		for _, pair := range [][2]Param{{to.Weight, from.Weight}, {to.Bias, from.Bias}, {to.Table, from.Table}} {
+			copy(pair[0].Of(next.Weights), pair[1].Of(m.Weights))
+		}
+	}
+	return next, nil
 }

@@ -114,7 +114,7 @@ func command(a Algorithm) string {
 // newModel returns the model that a new run starts from.
 func newModel(a Algorithm) (m *models.Model, err error) {
 	s := a.shared()
-	name, kind := a.Describe()
+	_, kind := a.Describe()
 	want := models.Architecture{Kind: kind, Net: strings.ToLower(s.Net), Width: s.Width, Depth: s.Depth}
 	if s.Init == "" {
 		m, err = models.New(models.Info{Architecture: want.Sized(), Rules: s.Rules}, s.Seed)
@@ -125,13 +125,10 @@ func newModel(a Algorithm) (m *models.Model, err error) {
 		return nil, err
 	}
 	has := m.Architecture
-	if has.Kind != kind {
-		return nil, bad.Input("--init %q is a %s model, and %s trains %s models", s.Init, has.Kind, name, kind)
-	}
 	if cmp.Or(s.Width, has.Width) != has.Width || cmp.Or(s.Depth, has.Depth) != has.Depth || want.Net != has.Net && want.Net != DefaultSettings().Net {
 		return nil, bad.Input("--init %q is a %v network: leave out --net, --width and --depth", s.Init, has)
 	}
-	if err := m.SetRules(s.Rules); err != nil {
+	if m, err = m.Adapt(s.Rules, kind, s.Seed); err != nil {
 		return nil, err
 	}
 	m.Objective, m.Command = s.Objective, command(a)

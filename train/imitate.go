@@ -55,7 +55,11 @@ func (*Imitate) Describe() (string, models.Kind) { return "imitate", models.Poli
 
 // Start implements Algorithm.
 func (m *Imitate) Start(t *Trainer) error {
-	player, err := agents.Parse(m.Teacher, t.Agents)
+	spec := m.Teacher
+	if m.Objective == golf.Win && spec == NewImitate().Teacher {
+		spec += ":objective=win"
+	}
+	player, err := agents.Parse(spec, t.Agents)
 	if err != nil {
 		return err
 	}

@@ -26,8 +26,10 @@ type PPO struct {
 	ClipRange   float64 `flag:"clip-range" range:"0 10" help:"how far a ratio of probabilities may move from 1"`
 	Entropy     float64 `flag:"entropy-weight" range:"0 1000" help:"weight of the entropy bonus"`
 	ValueWeight float64 `flag:"value-weight" range:"0 1000" help:"weight of the critic's squared error"`
+	CardsFirst  float64 `flag:"cards-first" range:"0 1" help:"share of a run for wins in which the reward moves from cards to wins, as a new player never wins"`
 
-	envs env.Vector
+	forWins float64 // the share of this iteration's reward that is for a win
+	envs    env.Vector
 	// The rollout, environment by environment.
 	views []golf.View
 	steps []transition
@@ -35,7 +37,7 @@ type PPO struct {
 
 // NewPPO returns the algorithm with its default settings.
 func NewPPO() *PPO {
-	p := &PPO{Settings: DefaultSettings(), Envs: 256, Horizon: 32, Gamma: 1, Lambda: 0.6, ClipRange: 0.2, Entropy: 0.01, ValueWeight: 10}
+	p := &PPO{Settings: DefaultSettings(), Envs: 256, Horizon: 32, Gamma: 1, Lambda: 0.6, ClipRange: 0.2, Entropy: 0.01, ValueWeight: 10, CardsFirst: 0.8}
 	p.Batch, p.Rate, p.Clip = 512, 0.003, 5
 	return p
 }
@@ -65,9 +67,6 @@ func (p *PPO) Start(*Trainer) (err error) {
 		return bad.Input("--envs times --horizon is %d, and the limit is %d", p.Envs*p.Horizon, longestRollout)
 	}
 	config := env.Config{Rules: p.Rules, Observation: env.Compact, Autoreset: env.SameStep, Strict: true}
-	if p.Objective == golf.Win {
-		config.Reward = env.Won
-	}
 	if p.envs, err = env.NewVector(p.Envs, config); err != nil {
 		return err
 	}
@@ -91,6 +90,9 @@ func (p *PPO) UnmarshalBinary(data []byte) error {
 
 // Iterate implements Algorithm.
 func (p *PPO) Iterate(_ context.Context, t *Trainer) error {
+	if p.Objective == golf.Win {
+		p.forWins = min(1, t.Progress/max(p.CardsFirst, 1e-9))
+	}
 	const group = 32 // environments that one worker steps together
 	errs := make([]error, (p.Envs+group-1)/group)
 	parallel.Each(len(t.Evaluators), len(errs), func(worker, g int) {
@@ -139,10 +141,8 @@ func (p *PPO) collect(first, end int, net *models.Evaluator, rng golf.Rand) erro
 		}
 		for i := range envs { // legal moves never reach the step limit, so no episode is truncated
 			s := &p.steps[at(i)]
-			s.reward, s.done, s.cards = float64(batch.Rewards[i]), batch.Terminated[i], batch.Cards[i]
-			if p.Objective == golf.FewestCards {
-				s.reward *= cardReward
-			}
+			s.done, s.cards = batch.Terminated[i], batch.Cards[i]
+			s.reward = (1-p.forWins)*cardReward*float64(batch.Rewards[i]) + p.forWins*golf.Win.Final(int(s.cards))
 		}
 	}
 }

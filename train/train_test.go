@@ -57,7 +57,8 @@ func TestEachAlgorithmLearns(t *testing.T) {
 	}{
 		{"value", "--steps 60000 --games 32 --exact 3", 8.5},
 		{"value", "--steps 60000 --games 32 --objective win --rules wrap", 0.15},
-		{"ppo", "--steps 80000 --envs 64", 11},
+		{"ppo", "--steps 80000 --envs 64", 10},
+		{"ppo", "--steps 80000 --envs 64 --objective win --rules wrap", 0.1},
 		{"ppo", "--steps 200000 --envs 64 --net mlp --width 64", 12.5},
 		{"imitate", "--steps 50000 --games 32 --teacher rollout:n=64", 9.5},
 		{"imitate", "--steps 30000 --games 32 --teacher pysol", 11.3},

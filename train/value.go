@@ -19,21 +19,23 @@ import (
 // move cuts the trace, so the targets are those of the greedy player.
 type Value struct {
 	Settings
-	Games     int     `flag:"games" range:"1 65536" help:"games in an iteration"`
-	Lambda    float64 `flag:"lambda" range:"0 1" help:"weight of later turns in a target"`
-	Explore   float64 `flag:"explore" range:"0 1" help:"chance that a turn stops at a random place"`
-	SumWeight float64 `flag:"sum-weight" range:"0 1000" help:"weight of the squared error in the expected cards left"`
-	WinWeight float64 `flag:"win-weight" range:"0 1000" help:"weight of the error in the chance to win"`
-	Exact     int     `flag:"exact" range:"0 17" help:"take the target from the exact solver once the stock has at most this many cards"`
+	Games      int     `flag:"games" range:"1 65536" help:"games in an iteration"`
+	Lambda     float64 `flag:"lambda" range:"0 1" help:"weight of later turns in a target"`
+	Explore    float64 `flag:"explore" range:"0 1" help:"chance that a turn stops at a random place"`
+	SumWeight  float64 `flag:"sum-weight" range:"0 1000" help:"weight of the squared error in the expected cards left"`
+	WinWeight  float64 `flag:"win-weight" range:"0 1000" help:"weight of the error in the chance to win"`
+	CardsFirst float64 `flag:"cards-first" range:"0 1" help:"share of a run for wins that plays for cards, as a new player never wins"`
+	Exact      int     `flag:"exact" range:"0 17" help:"take the target from the exact solver once the stock has at most this many cards"`
 
-	solver  *exact.Pool
-	players []selfPlayer
-	games   []episode
+	playsFor golf.Objective // in this iteration
+	solver   *exact.Pool
+	players  []selfPlayer
+	games    []episode
 }
 
 // NewValue returns the algorithm with its default settings.
 func NewValue() *Value {
-	return &Value{Settings: DefaultSettings(), Games: 64, Lambda: 0.5, Explore: 0.06, SumWeight: 0.1, WinWeight: 1}
+	return &Value{Settings: DefaultSettings(), Games: 64, Lambda: 0.5, Explore: 0.06, SumWeight: 0.1, WinWeight: 1, CardsFirst: 0.5}
 }
 
 // A forecast is what is predicted of an afterstate.
@@ -79,6 +81,9 @@ func (v *Value) Start(t *Trainer) error {
 
 // Iterate implements Algorithm.
 func (v *Value) Iterate(ctx context.Context, t *Trainer) error {
+	if v.playsFor = v.Objective; t.Progress < v.CardsFirst {
+		v.playsFor = golf.FewestCards
+	}
 	parallel.Each(len(v.players), len(v.games), func(worker, i int) {
 		v.play(&v.games[i], &v.players[worker], t.Evaluators[worker], t.Rand.Split(uint64(i)))
 		v.games[i].err = v.setTargets(ctx, v.games[i].turns)
@@ -135,8 +140,8 @@ func (v *Value) choose(ends []golf.RunEnd, player *selfPlayer, net *models.Evalu
 	}
 	var bestValue float64
 	net.Each(player.open, func(i int, out models.Outputs) {
-		value := float64(out.Value(v.Objective))
-		if i > 0 && !v.Objective.Better(value, bestValue) {
+		value := float64(out.Value(v.playsFor))
+		if i > 0 && !v.playsFor.Better(value, bestValue) {
 			return
 		}
 		bestValue, best = value, turn{after: player.open[i], greedy: forecast{win: out.Value(golf.Win)}}

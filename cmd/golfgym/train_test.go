@@ -64,7 +64,8 @@ func TestAModelsCommandAndSettingsFileEachRepeatIt(t *testing.T) {
 	if next, err := models.Decode(modelBytes(t, tuned)); err != nil || next.Steps < m.Steps+500 || next.Rules.String() != "standard" {
 		t.Errorf("fine-tuned: %+v, %v", next.Info, err)
 	}
-	mustRefuse(t, "is a policy model", trainArgs("value", t.TempDir(), "--init", path)...)
+	mustRun(t, trainArgs("value", t.TempDir(), "--init", path)...)
+	mustRefuse(t, "leave out --net", trainArgs("ppo", t.TempDir(), "--init", path, "--width", "9")...)
 	mustRefuse(t, "trained for wrap", "compare", "neural:model="+path, "--deals", "1")
 	mustRun(t, "compare", "neural:any-rules=true,model="+path, "--deals", "1")
 }
