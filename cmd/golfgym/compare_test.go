@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -98,5 +99,23 @@ func TestCompareRefusesBadInput(t *testing.T) {
 		"neural:model=compare_test.go": "compare_test.go",
 	} {
 		mustRefuse(t, cause, append([]string{"compare", "greedy"}, strings.Fields(args)...)...)
+	}
+}
+
+func TestAGapsReviewCommandPlaysThatGame(t *testing.T) {
+	t.Chdir(t.TempDir())
+	boards := `{"waste": "5", "stock": ["9", "2", "J", "7"], "columns": [["3", "4"], ["8", "6"], ["A"], ["Q", "T"], ["7"], ["9"], ["K"]]}
+{"waste": "8", "stock": ["4", "Q", "A", "6"], "columns": [["5", "7"], ["T", "9"], ["2"], ["J", "3"], ["6"], ["8"], ["K"]]}`
+	if err := os.WriteFile("my boards.jsonl", []byte(boards), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	result, _ := comparisonOf(t, "compare", "mine=random", "greedy", "--deals", "my boards.jsonl", "--orders", "9", "--seed", "4", "--rules", "wrap")
+	if len(result.Pairs[0].Gaps) < 3 {
+		t.Fatalf("got %+v", result.Pairs[0])
+	}
+	for _, gap := range result.Pairs[0].Gaps {
+		if out := mustRun(t, printedArgs(t, gap.ReviewA)...); !regexp.MustCompile(fmt.Sprintf(`score +%d\b`, gap.CardsA)).MatchString(out) {
+			t.Errorf("%s does not end with %d cards:\n%s", gap.ReviewA, gap.CardsA, out)
+		}
 	}
 }

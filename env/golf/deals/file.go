@@ -20,7 +20,7 @@ type file struct {
 
 // readFile reads a board file, and settles o.Rules against those that its boards name.
 func (o *Options) readFile(path string) (part, error) {
-	entries, err := notation.ReadFile(path)
+	entries, err := readEntries(path)
 	if errors.Is(err, fs.ErrNotExist) || err != nil && strings.ContainsFunc(path, unicode.IsControl) {
 		return nil, bad.Input("unknown deals %q, and no such file: %s", path, forms)
 	} else if err != nil {
@@ -40,6 +40,23 @@ func (o *Options) readFile(path string) (part, error) {
 		}
 	}
 	return f, nil
+}
+
+// readEntries reads all boards of a file or, given FILE#N, the one that has that name.
+func readEntries(path string) ([]notation.Entry, error) {
+	entries, err := notation.ReadFile(path)
+	mark := strings.LastIndex(path, "#")
+	n, numberErr := strconv.Atoi(path[mark+1:])
+	if !errors.Is(err, fs.ErrNotExist) || mark < 1 || numberErr != nil {
+		return entries, err
+	}
+	if entries, err = notation.ReadFile(path[:mark]); err != nil {
+		return nil, err
+	}
+	if n < 1 || n > len(entries) {
+		return nil, bad.Input("no board %q: the file's boards run from 1 to %d", path, len(entries))
+	}
+	return []notation.Entry{entries[n-1]}, nil
 }
 
 func (f *file) String() string { return f.path }
