@@ -102,7 +102,7 @@ func quoteValue(value string) string {
 	return value
 }
 
-func (o *options) integer(key string, fallback, least, most int) int {
+func (o *options) integer(key string, fallback, least, most int) int { //nolint:unparam // each option states its whole range
 	want := "a whole number from " + strconv.Itoa(least) + " to " + strconv.Itoa(most)
 	return option(o, key, fallback, want, func(text string) (int, bool) {
 		n, err := strconv.Atoi(text)

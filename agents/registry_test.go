@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 
@@ -15,7 +16,7 @@ import (
 func withProbe(t testing.TB) Config {
 	all := registry
 	t.Cleanup(func() { registry = all })
-	registry = append(all[:len(all):len(all)], kind{name: "probe", build: func(o *options, cfg Config) (maker, error) {
+	registry = append(slices.Clip(all), kind{name: "probe", build: func(o *options, cfg Config) (maker, error) {
 		o.integer("n", 100, 1, 1000)
 		o.text("file", "")
 		o.choice("goal", "cards", "win")

@@ -45,7 +45,7 @@ func Check(ctx context.Context, player agents.Player, opts Options) (err error) 
 	peeker, peeks := pair[0].(agents.Peeker)
 	switch {
 	case peeks != player.Peeks:
-		err = fmt.Errorf("Peeks is %v, and whether its agent is a Peeker is %v", player.Peeks, peeks)
+		err = fmt.Errorf("the player has Peeks %v, and that its agent is a Peeker is %v", player.Peeks, peeks)
 	case peeks:
 		err = checkPeeker(ctx, peeker, opts.starts())
 	default:

@@ -38,7 +38,7 @@ type Origin struct {
 	Peeks bool `json:"sees_stock,omitempty"`
 }
 
-// actions are written as numbers, where encoding/json would write a slice of bytes as text.
+// numbers makes actions JSON numbers, where encoding/json would write a slice of bytes as text.
 func numbers(actions []golf.Action) []int {
 	out := make([]int, len(actions))
 	for i, a := range actions {
@@ -93,7 +93,7 @@ func ParseRecord(data []byte, asked *golf.Rules) (Record, error) {
 		return Record{}, bad.Input("the game record has version %d, and this release reads version %d", doc.Version, RecordVersion)
 	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		field := cmp.Or(strings.TrimPrefix(wrong.Field, "Origin."), "the top level")
+		field := cmp.Or(strings.ToLower(strings.TrimPrefix(wrong.Field, "Origin.")), "the top level")
 		return Record{}, bad.Input("not a game record: %s cannot be a JSON %.30s", field, wrong.Value)
 	}
 	if err != nil {
