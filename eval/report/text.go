@@ -147,5 +147,5 @@ func advice(r *eval.Result) string {
 	if hasAdjusted(r) || !slices.ContainsFunc(r.Pairs, func(p eval.Pair) bool { return p.More > 0 }) {
 		return ""
 	}
-	return "With --luck, a pair takes fewer " + r.Unit + "s to decide.\n"
+	return "With --luck, a pair of strong agents takes fewer " + r.Unit + "s to decide.\n"
 }
