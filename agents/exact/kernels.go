@@ -1,11 +1,6 @@
 package exact
 
-import (
-	"math"
-	"math/bits"
-
-	"github.com/golfgym/golfgym/env/golf"
-)
+import "github.com/golfgym/golfgym/env/golf"
 
 //go:generate go run -C ../../internal/simd/gen . -family exact -pkg exact -out ../../../agents/exact/kernels_amd64.s -stubs ../../../agents/exact/stubs_amd64.go
 
@@ -65,6 +60,7 @@ type job struct {
 	// positions has, in its second half, each vector's place among those of the current set. It is 0
 	// for the others, which only lanes that nothing reaches depend on.
 	positions []uint16
+	shifted   [2][2]vector // where the plain kernel moves a pair of terms up their lanes
 	header    jobHeader
 	terms     [2 * maxPairs]term
 }
@@ -84,105 +80,4 @@ type kernels struct {
 	handOver func(j *job, sets []uint64, setWords int, handovers []handover)
 	// visit is one node of a Peeker's sweep.
 	visit func(s *sweeper, v *visit) (first int)
-}
-
-var plainKernels = &kernels{reachPlain, mergePlain, drawPlain, handOverPlain, visitPlain}
-
-func reachPlain(j *reachJob, sources, steps int, set []uint64) (size int, made uint32) {
-	space, room, words := j.space, j.layout.room, j.layout.words
-	own := space[:words]
-	copy(own, space[j.sources[0]:])
-	for _, source := range j.sources[1:sources] {
-		for i, word := range space[source:][:words] {
-			own[i] |= word
-		}
-	}
-	clear(set)
-	for i, word := range own {
-		if word != 0 {
-			set[i/64] |= 1 << (i % 64)
-			size++
-		}
-	}
-	for k, s := range j.steps[:steps] {
-		x, y := s.draws[0], s.draws[1]
-		to, a, b := space[s.to:][:words], space[s.plain[0]:][:words], space[s.plain[1]:][:words]
-		xs, ys, xRoom, yRoom := space[x.back:][:words], space[y.back:][:words], room[x.room:][:words], room[y.room:][:words]
-		var some uint32
-		for i := range to {
-			to[i] = a[i] | b[i] | xs[i]>>(x.shift&31)&xRoom[i] | ys[i]>>(y.shift&31)&yRoom[i]
-			some |= to[i]
-		}
-		made |= min(some, 1) << k
-	}
-	return size, made
-}
-
-func mergePlain(space []vector, merges []merge, size int) {
-	for _, m := range merges {
-		for k := range uint32(size) {
-			space[m.to+k].least(&space[m.a+k], &space[m.b+k])
-		}
-	}
-}
-
-func (v *vector) least(a, b *vector) {
-	for lane := range v {
-		v[lane] = min(a[lane], b[lane])
-	}
-}
-
-func (j *job) choices(play uint32, position uint16) (x, y *vector) {
-	k := uint32(position / positionScale)
-	return &j.space[j.header.stop+k], &j.space[play+k]
-}
-
-func drawPlain(j *job, set []uint64, end int16) {
-	middle := len(j.positions) / 2
-	clear(j.positions[middle:])
-	j.space[ownValues][0] = end
-	k := 0
-	for w, rest := range set {
-		for ; rest != 0; rest, k = rest&(rest-1), k+1 {
-			index := 64*w + bits.TrailingZeros64(rest)
-			if index == 0 {
-				continue
-			}
-			j.positions[middle+index] = uint16(k * positionScale)
-			j.mean(&j.space[ownValues+k], index, j.positions[:middle+index+1])
-		}
-	}
-}
-
-// mean computes one vector, given the positions up to its own.
-func (j *job) mean(to *vector, index int, positions []uint16) {
-	var sums, cards [lanes]int32
-	for i, d := range j.layout.digits[:2*j.layout.pairs] {
-		if d.count == 0 {
-			continue
-		}
-		x, y := j.choices(j.terms[i].play, positions[len(positions)-1-d.back])
-		weights := &j.layout.weights[j.layout.rowOf[index][i/2]/rowScale]
-		for lane := d.shift; lane < lanes; lane++ {
-			weight, from := int32(*weights.at(lane, i&1)), (lane-d.shift)&(lanes-1)
-			sums[lane] += weight * int32(min(x[from], y[from]))
-			cards[lane] += weight
-		}
-	}
-	for lane, sum := range sums {
-		to[lane] = int16(math.RoundToEven(float64(float32(sum) * (1 / float32(max(cards[lane], 1))))))
-	}
-}
-
-func handOverPlain(j *job, sets []uint64, setWords int, handovers []handover) {
-	positions := j.positions[len(j.positions)/2:]
-	for i := range handovers {
-		h := &handovers[i]
-		for w, rest := range sets[h.set:][:setWords] {
-			for ; rest != 0; rest &= rest - 1 {
-				j.space[h.to].least(j.choices(h.play, positions[64*w+bits.TrailingZeros64(rest)]))
-				h.to++
-			}
-		}
-	}
 }

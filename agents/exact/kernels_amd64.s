@@ -242,6 +242,8 @@ vectorMember:
 	VXORPS     Y9, Y9, Y9
 	CMPQ       SI, $0x07
 	JLE        skipPair7
+	CMPW       14(R13), $0x00
+	JEQ        skipPair7
 	MOVQ       336(SP), R14
 	MOVWQZX    (R14)(R12*2), R14
 	MOVQ       344(SP), R15
@@ -281,6 +283,8 @@ vectorMember:
 skipPair7:
 	CMPQ       SI, $0x06
 	JLE        skipPair6
+	CMPW       12(R13), $0x00
+	JEQ        skipPair6
 	MOVQ       288(SP), R14
 	MOVWQZX    (R14)(R12*2), R14
 	MOVQ       296(SP), R15
@@ -320,6 +324,8 @@ skipPair7:
 skipPair6:
 	CMPQ       SI, $0x05
 	JLE        skipPair5
+	CMPW       10(R13), $0x00
+	JEQ        skipPair5
 	MOVQ       240(SP), R14
 	MOVWQZX    (R14)(R12*2), R14
 	MOVQ       248(SP), R15
@@ -359,6 +365,8 @@ skipPair6:
 skipPair5:
 	CMPQ       SI, $0x04
 	JLE        skipPair4
+	CMPW       8(R13), $0x00
+	JEQ        skipPair4
 	MOVQ       192(SP), R14
 	MOVWQZX    (R14)(R12*2), R14
 	MOVQ       200(SP), R15
@@ -398,6 +406,8 @@ skipPair5:
 skipPair4:
 	CMPQ       SI, $0x03
 	JLE        skipPair3
+	CMPW       6(R13), $0x00
+	JEQ        skipPair3
 	MOVQ       144(SP), R14
 	MOVWQZX    (R14)(R12*2), R14
 	MOVQ       152(SP), R15
@@ -1621,6 +1631,8 @@ vectorMember:
 	VMOVAPS    Z11, Z18
 	CMPQ       SI, $0x07
 	JLE        skipPair7
+	CMPW       14(R13), $0x00
+	JEQ        skipPair7
 	MOVQ       336(SP), R14
 	MOVWQZX    (R14)(R12*2), R14
 	MOVQ       344(SP), R15
@@ -1646,6 +1658,8 @@ vectorMember:
 skipPair7:
 	CMPQ       SI, $0x06
 	JLE        skipPair6
+	CMPW       12(R13), $0x00
+	JEQ        skipPair6
 	MOVQ       288(SP), R14
 	MOVWQZX    (R14)(R12*2), R14
 	MOVQ       296(SP), R15
@@ -1671,6 +1685,8 @@ skipPair7:
 skipPair6:
 	CMPQ       SI, $0x05
 	JLE        skipPair5
+	CMPW       10(R13), $0x00
+	JEQ        skipPair5
 	MOVQ       240(SP), R14
 	MOVWQZX    (R14)(R12*2), R14
 	MOVQ       248(SP), R15
@@ -1696,6 +1712,8 @@ skipPair6:
 skipPair5:
 	CMPQ       SI, $0x04
 	JLE        skipPair4
+	CMPW       8(R13), $0x00
+	JEQ        skipPair4
 	MOVQ       192(SP), R14
 	MOVWQZX    (R14)(R12*2), R14
 	MOVQ       200(SP), R15
@@ -1721,6 +1739,8 @@ skipPair5:
 skipPair4:
 	CMPQ       SI, $0x03
 	JLE        skipPair3
+	CMPW       6(R13), $0x00
+	JEQ        skipPair3
 	MOVQ       144(SP), R14
 	MOVWQZX    (R14)(R12*2), R14
 	MOVQ       152(SP), R15

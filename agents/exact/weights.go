@@ -23,7 +23,8 @@ type tables struct {
 	// weights has a permutation of lanes for each near pair of digits, and then rows with the counts
 	// of a pair's two ranks. Vectors share rows, so that they stay in the nearest cache.
 	weights []row
-	// rowOf has the row of each vector and pair, in units of eight bytes.
+	// rowOf has the row of each vector and pair, in units of eight bytes. Past the near pairs it is
+	// 0 where no lane has a card of either rank.
 	rowOf [][maxPairs]uint16
 }
 
@@ -129,7 +130,10 @@ func (l *lattice) fillWeights() {
 	for pair := range l.pairs {
 		stride, steps, phases := l.rowCycle(pair)
 		for index := range l.rowOf {
-			l.rowOf[index][pair] = uint16((next + index/stride%steps*phases + min(index%stride, phases-1)) * rowScale)
+			step, phase := index/stride%steps, min(index%stride, phases-1)
+			if l.rowOf[index][pair] = uint16((next + step*phases + phase) * rowScale); pair >= nearPairs && step == 0 && phase == l.skew {
+				l.rowOf[index][pair] = 0
+			}
 		}
 		for side, d := range l.digits[2*pair:][:2] {
 			for lane := 0; lane < lanes && pair < nearPairs; lane++ {

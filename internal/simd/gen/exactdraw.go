@@ -92,6 +92,8 @@ func drawValues(w width) {
 			if pair >= nearPairs {
 				CMPQ(pairs, U8(uint8(pair)))
 				JLE(LabelRef(skip))
+				CMPW(Mem{Base: rows, Disp: 2 * pair}, U8(0))
+				JEQ(LabelRef(skip))
 			}
 			var best [2][]reg.VecVirtual
 			for i := range best {
