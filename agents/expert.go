@@ -12,7 +12,7 @@ import (
 
 const (
 	// defaultWork is expert's budget for a move, in millions of the exact solver's states.
-	defaultWork = 80
+	defaultWork = 100
 	// endsPerWork is how many run ends the lookahead may value for each such million.
 	endsPerWork = 60
 )

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"testing"
+	"time"
 
 	"github.com/golfgym/golfgym/agents/exact"
 	"github.com/golfgym/golfgym/env/golf"
@@ -13,7 +14,7 @@ import (
 	"github.com/golfgym/golfgym/models/shipped"
 )
 
-func exactEstimator(t *testing.T, spec string, solver *exact.Pool) Estimator {
+func exactEstimator(t testing.TB, spec string, solver *exact.Pool) Estimator {
 	t.Helper()
 	player, err := Parse(spec, Config{Solver: solver, Models: shipped.Model})
 	if err != nil {
@@ -97,4 +98,21 @@ func TestExpertStopsWithItsContext(t *testing.T) {
 	if _, err := exactEstimator(t, "expert", nil).Estimate(ctx, *p.View(), nil); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
+}
+
+// An operation is a whole game.
+func BenchmarkExpert(b *testing.B) {
+	expert, slowest := exactEstimator(b, "expert", exact.NewPool(0)), time.Duration(0)
+	for n := uint64(1); b.Loop(); n++ {
+		for p := greedyUntil(n, golf.MaxStock); !p.View().Over(); {
+			start := time.Now()
+			action, err := expert.Act(b.Context(), *p.View(), nil)
+			if err != nil {
+				b.Fatal(err)
+			}
+			slowest = max(slowest, time.Since(start))
+			p.Apply(action)
+		}
+	}
+	b.ReportMetric(float64(slowest.Milliseconds()), "ms/slowest-move")
 }

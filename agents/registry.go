@@ -54,7 +54,7 @@ var registry = []kind{
 	{name: "seer", summary: "exact best play, seeing the stock: a bound, not a fair player", build: fresh[seer], peeks: true},
 
 	{name: "neural", summary: "a trained network, with no search past the next draw (model=FILE, kind=policy, objective=win)", build: buildNeural},
-	{name: "expert", summary: "a network with lookahead, and exact play once the position is within work=80 million states", build: buildExpert},
+	{name: "expert", summary: "a network with lookahead, and exact play once the position is within work=100 million states", build: buildExpert},
 	{name: "exec", raw: "COMMAND", summary: "another program, over JSON Lines", build: buildExec},
 }
 

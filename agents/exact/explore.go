@@ -91,7 +91,9 @@ func (e *explorer) start() {
 	clear(e.space[:fixedSets*words])
 	e.addMultisets(e.space[nearSet*words:], e.root.Stock()-e.keptDraws)
 	clear(e.led)
-	e.nodes, e.total, e.kept, e.work, e.peaks = e.nodes[:0], 0, 0, 0, [golf.Columns]int64{}
+	e.nodes, e.total, e.kept, e.work = e.nodes[:0], 0, 0, 0
+	clear(e.peaks[:])
+	clear(e.cuts[:])
 	e.end = fixedSets * words
 	for r := range e.draws {
 		e.none[r] = emptySet * words
@@ -156,7 +158,7 @@ func (e *explorer) visit(index int) {
 		}
 	}
 	for i := range e.ahead {
-		e.ahead[i] = e.queued[e.readers[golf.Columns-1-i].next].set
+		e.ahead[i] = e.queued[e.readers[e.order[i]].next].set
 	}
 	size, made := e.kernels.reach(&e.reachJob, sources, count, e.set(id))
 	n.size, near = uint16(size), near && e.isNear()
@@ -171,6 +173,7 @@ func (e *explorer) visit(index int) {
 		e.led[index-e.strides[c]] |= 1 << c
 		e.slots[index-e.strides[c]] = n.heights - 1<<(4*c)
 		e.waiting[c] += int64(size)
+		e.cuts[c][n.height(c)] += int64(size)
 		e.peaks[c] = max(e.peaks[c], e.waiting[c])
 	}
 	for c := range e.waiting {

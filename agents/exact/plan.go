@@ -1,6 +1,9 @@
 package exact
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/golfgym/golfgym/env/golf"
 	"github.com/golfgym/golfgym/internal/arena"
 )
@@ -38,8 +41,10 @@ type plan struct {
 	cards [golf.Columns][8]golf.Rank
 	// followers and leaders have the ranks that play on a rank, and those that it plays on.
 	followers, leaders [16][2]golf.Rank
-	strides            [golf.Columns]int
-	tableaus           int
+	// order has the columns from the one that changes slowest in a tableau's index. That one's
+	// queue is most of a solve's memory.
+	order, strides [golf.Columns]int
+	tableaus       int
 
 	nodes []node   // each before those that it leads to
 	slots []uint32 // by a tableau's index: its heights until it is visited, then its place in nodes
@@ -49,24 +54,25 @@ type plan struct {
 	setWords int
 	live     []uint32 // the reachable lanes of each vector of the table
 
-	total, kept int64               // the vectors of all nodes, and of those in the table
-	work        int64               // counted only under a limit
-	peaks       [golf.Columns]int64 // the most vectors that wait at once for each column's play
+	total, kept int64                  // the vectors of all nodes, and of those in the table
+	work        int64                  // counted only under a limit
+	peaks       [golf.Columns]int64    // the most vectors that wait at once for each column's play
+	cuts        [golf.Columns][8]int64 // the vectors of the nodes that play each column from each height
 }
 
 // tableauWork is the work of a tableau besides its states, in states that take as long.
 const tableauWork = 400
 
 func newPlan(root *golf.View, k *kernels, s scope) *plan {
-	p := &plan{lattice: newLattice(root), scope: s, root: *root, kernels: k, tableaus: 1}
+	p := &plan{lattice: newLattice(root), scope: s, root: *root, kernels: k}
 	for c := range golf.Columns {
 		height := root.Height(c)
 		for depth := range height {
 			p.cards[c][height-depth] = root.At(c, depth)
 		}
-		p.strides[c] = p.tableaus
-		p.tableaus *= height + 1
+		p.order[c] = c
 	}
+	p.setStrides()
 	for r := golf.Ace; r <= golf.King; r++ {
 		lower, higher := root.Rules().Followers(r)
 		p.followers[r] = [2]golf.Rank{lower, higher}
@@ -76,6 +82,30 @@ func newPlan(root *golf.View, k *kernels, s scope) *plan {
 	p.setWords = (p.words + 63) / 64
 	p.maxKept = min(s.maxKept, int64(p.tableaus)*int64(p.vectors))
 	return p
+}
+
+func (p *plan) setStrides() {
+	p.tableaus = 1
+	for _, c := range slices.Backward(p.order[:]) {
+		p.strides[c] = p.tableaus
+		p.tableaus *= p.root.Height(c) + 1
+	}
+}
+
+// reorder puts the columns of an explored plan in the order that needs the least memory, if that
+// saves enough to pay for exploring again.
+func (p *plan) reorder() bool {
+	const worthwhile = 4 << 20 / vectorBytes
+	widest := func(c int) int64 { return slices.Max(p.cuts[c][:]) }
+	order := p.order
+	slices.SortStableFunc(order[:], func(a, b int) int { return cmp.Compare(widest(a), widest(b)) })
+	now := widest(p.order[0])
+	if widest(order[0]) == 0 || now-widest(order[0]) < now/12+worthwhile {
+		return false
+	}
+	p.order = order
+	p.setStrides()
+	return true
 }
 
 // maxNodes is the most nodes that explore can visit.

@@ -52,6 +52,10 @@ func (p *Pool) prepare(ctx context.Context, l *lease, pl *plan) error {
 	if err := p.explore(ctx, l, pl, 0); err != nil || pl.sweepBytes() <= l.scratch.Len() {
 		return err
 	}
+	if pl.reorder() {
+		p.release(l)
+		return p.prepare(ctx, l, pl)
+	}
 	p.budget.Give(l.scratch)
 	l.scratch = nil
 	blocks, err := p.budget.TryTake(arena.Request{Size: pl.sweepBytes(), Brief: true})

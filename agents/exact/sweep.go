@@ -119,8 +119,9 @@ func (s *sweep) choosePlays(n *node) {
 		count += int(ranks >> r & 1)
 		played[r], ranks = at, ranks|1<<r
 	}
-	r := &s.readers
-	s.header.ahead = [...]uint32{r[6].next, r[5].next, r[4].next}
+	for i := range s.header.ahead {
+		s.header.ahead[i] = s.readers[s.order[i]].next
+	}
 	s.best = noneBest
 	var once, twice uint16 // the wastes on which at least one and two ranks play
 	for ; ranks != 0; ranks &= ranks - 1 {
