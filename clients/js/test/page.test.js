@@ -100,7 +100,7 @@ test("a win is counted once, and its review leads back to a mistake", async (t) 
 });
 
 test("a round of nine holes fills its scorecard", async (t) => {
-  const page = await visit(t);
+  const page = await visit(t, "", { viewport: { width: 390, height: 760 } });
   await button(page, "New").click();
   await page.getByText("Queens", { exact: true }).click();
   await button(page, "9 holes").click();
