@@ -34,7 +34,7 @@ type Imitate struct {
 
 // NewImitate returns the algorithm with its default settings.
 func NewImitate() *Imitate {
-	return &Imitate{Settings: DefaultSettings(), Teacher: "neural", Games: 128, Temperature: 0.2, Explore: 0.03, ValueWeight: 10}
+	return &Imitate{Settings: DefaultSettings(), Teacher: "neural", Games: 128, Temperature: 0.2, Explore: 0.03, ValueWeight: 1}
 }
 
 type lesson struct {

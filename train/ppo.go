@@ -37,8 +37,8 @@ type PPO struct {
 
 // NewPPO returns the algorithm with its default settings.
 func NewPPO() *PPO {
-	p := &PPO{Settings: DefaultSettings(), Envs: 256, Horizon: 32, Gamma: 1, Lambda: 0.6, ClipRange: 0.2, Entropy: 0.01, ValueWeight: 10, CardsFirst: 0.8}
-	p.Batch, p.Rate, p.Clip = 512, 0.003, 5
+	p := &PPO{Settings: DefaultSettings(), Envs: 256, Horizon: 32, Gamma: 1, Lambda: 0.4, ClipRange: 0.2, Entropy: 0.01, ValueWeight: 10, CardsFirst: 0.8}
+	p.Batch, p.Rate, p.Clip = 512, 0.006, 5
 	return p
 }
 
