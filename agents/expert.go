@@ -13,8 +13,10 @@ import (
 const (
 	// defaultWork is expert's budget for a move, in millions of the exact solver's states.
 	defaultWork = 100
-	// endsPerWork is how many run ends the lookahead may value for each such million.
-	endsPerWork = 60
+	// weightsPerWork is the lookahead's budget for each such million: the run ends that it lists, times
+	// the network's weights. A larger network thus looks at fewer, and a move takes no longer.
+	weightsPerWork = 2_000_000
+	maxEnds        = 1 << 20
 )
 
 // expert plays exactly where the position is within its budget, and looks ahead with a network
@@ -34,8 +36,9 @@ func buildExpert(o *options, cfg Config) (maker, error) {
 		return nil, bad.Input("expert needs a value model, and was given a %s model", m.Architecture.Kind)
 	}
 	exactly := optimal{cfg.solver(), objective, exact.Options{Work: int64(work) * 1_000_000}}
+	ends := int(min(int64(work)*weightsPerWork/int64(len(m.Weights)), maxEnds))
 	return func() (Agent, error) {
-		return expert{exactly, newLookahead(m, objective, work*endsPerWork)}, nil
+		return expert{exactly, newLookahead(m, objective, ends)}, nil
 	}, nil
 }
 
