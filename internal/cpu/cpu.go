@@ -1,7 +1,7 @@
 // Package cpu says which vector kernels this processor runs.
 //
 // GODEBUG=cpu.avx512f=off selects the AVX2 kernels on a processor that has both, and adding
-// cpu.avx2=off selects plain Go.
+// cpu.avx2=off selects plain Go. On arm64, cpu.asimd=off does.
 package cpu
 
 import "golang.org/x/sys/cpu"
@@ -14,9 +14,10 @@ const (
 	Plain  Level = iota
 	AVX2         // with FMA and BMI2
 	AVX512       // F, BW, DQ and VL
+	NEON         // arm64
 )
 
-func (l Level) String() string { return [...]string{"plain", "avx2", "avx512"}[l] }
+func (l Level) String() string { return [...]string{"plain", "avx2", "avx512", "neon"}[l] }
 
 // Levels lists the levels that run here, the fastest last.
 func Levels() []Level {
@@ -26,6 +27,9 @@ func Levels() []Level {
 		if x.HasAVX512F && x.HasAVX512BW && x.HasAVX512DQ && x.HasAVX512VL {
 			levels = append(levels, AVX512)
 		}
+	}
+	if cpu.ARM64.HasASIMD {
+		levels = append(levels, NEON)
 	}
 	return levels
 }

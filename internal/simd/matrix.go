@@ -1,7 +1,7 @@
 // Package simd has the float32 kernels of the networks that no library provides without cgo.
 //
-// A result depends on its own operands alone, not on its place in a batch, and the AVX2 and
-// AVX-512 kernels agree bit for bit.
+// A result depends on its own operands alone, not on its place in a batch, and the AVX2,
+// AVX-512 and NEON kernels agree bit for bit.
 package simd
 
 //go:generate go run -C gen . -family matrix -pkg simd -out ../matrix_amd64.s -stubs ../stubs_amd64.go

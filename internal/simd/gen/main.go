@@ -2,6 +2,8 @@
 // do not download avo. Each package that has kernels runs it from a go:generate line:
 //
 //	go run -C PATH/TO/gen . -family NAME -pkg PACKAGE -out FILE_amd64.s -stubs FILE_amd64.go
+//
+// A family that has NEON kernels also writes those two files with _arm64 in their names.
 package main
 
 import (
@@ -37,4 +39,8 @@ func main() {
 	family(avx2)
 	family(avx512)
 	build.Generate()
+	if family, ok := neonFamilies[*name]; ok {
+		option := func(name string) string { return flag.Lookup(name).Value.String() }
+		writeNEON(family, option("pkg"), option("out"), option("stubs"))
+	}
 }
