@@ -80,7 +80,7 @@ func (r *run) curve() ([]byte, error) {
 	}
 	name, _ := r.algorithm.Describe()
 	c := metrics.Curve{
-		Title:   fmt.Sprintf("%s, %v rules, %v", name, r.settings.Rules, r.Model.Architecture),
+		Title:   fmt.Sprintf("train %s, %v rules (%v)", name, r.settings.Rules, r.Model.Architecture),
 		Measure: "mean cards left", Training: playedCards, HeldOut: heldOutCards, Baselines: r.state.Baselines,
 	}
 	if r.settings.Objective == golf.Win {

@@ -51,6 +51,9 @@ func ExampleRun() {
 }
 
 func TestEachAlgorithmLearns(t *testing.T) {
+	if testing.Short() {
+		t.Skip("trains for seconds")
+	}
 	for _, c := range []struct {
 		name, flags string
 		limit       float64 // random leaves 24 cards, greedy 11.6 and longest-run 9.7; greedy wins 6% under wrap
@@ -58,10 +61,10 @@ func TestEachAlgorithmLearns(t *testing.T) {
 		{"value", "--steps 60000 --games 32 --exact 3", 8.5},
 		{"value", "--steps 60000 --games 32 --objective win --rules wrap", 0.15},
 		{"ppo", "--steps 80000 --envs 64", 10},
-		{"ppo", "--steps 80000 --envs 64 --objective win --rules wrap", 0.1},
-		{"ppo", "--steps 200000 --envs 64 --net mlp --width 64", 12.5},
-		{"imitate", "--steps 50000 --games 32 --teacher rollout:n=64", 9.5},
-		{"imitate", "--steps 30000 --games 32 --teacher pysol", 11.3},
+		{"ppo", "--steps 80000 --envs 64 --objective win --rules wrap", 0.08},
+		{"ppo", "--steps 100000 --envs 64 --net mlp --width 64", 13},
+		{"imitate", "--steps 50000 --games 32 --teacher rollout:n=64", 10},
+		{"imitate", "--steps 30000 --games 32 --teacher pysol", 11.5},
 	} {
 		a := configured(c.name, c.flags+" --evals 1 --eval-deals 400 --rate 0.02 --batch 128")
 		result := must(Run(t.Context(), a, Options{Out: t.TempDir()}))

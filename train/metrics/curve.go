@@ -3,6 +3,7 @@ package metrics
 import (
 	"bytes"
 	"image/color"
+	"strconv"
 
 	"github.com/dustin/go-humanize"
 	"gonum.org/v1/plot"
@@ -32,7 +33,8 @@ func (c Curve) PNG(rows []Row) ([]byte, error) {
 	p.Title.Text, p.X.Label.Text, p.Y.Label.Text = c.Title, "steps", c.Measure
 	p.Legend.Top, p.Legend.Left = true, c.Rising
 	p.X.Min, p.Y.Min = 0, 0
-	p.X.Tick.Marker = plot.TickerFunc(shortTicks)
+	p.X.Tick.Marker = labelled(func(x float64) string { return humanize.SIWithDigits(x, 2, "") })
+	p.Y.Tick.Marker = labelled(func(y float64) string { return strconv.FormatFloat(y, 'g', 4, 64) })
 	grid := plotter.NewGrid()
 	grid.Horizontal.Color, grid.Vertical.Color = color.Gray{Y: 235}, color.Gray{Y: 235}
 	p.Add(grid)
@@ -76,12 +78,13 @@ func series(rows []Row, name string) (points plotter.XYs) {
 	return points
 }
 
-func shortTicks(least, most float64) []plot.Tick {
-	ticks := plot.DefaultTicks{}.Ticks(least, most)
-	for i, t := range ticks {
-		if t.Label != "" {
-			ticks[i].Label = humanize.SIWithDigits(t.Value, 2, "")
+// labelled gives the minor ticks labels too, since the major ones are often only two or three.
+func labelled(format func(float64) string) plot.Ticker {
+	return plot.TickerFunc(func(least, most float64) []plot.Tick {
+		ticks := plot.DefaultTicks{}.Ticks(least, most)
+		for i := range ticks {
+			ticks[i].Label = format(ticks[i].Value)
 		}
-	}
-	return ticks
+		return ticks
+	})
 }
