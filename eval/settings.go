@@ -3,7 +3,6 @@ package eval
 import (
 	"fmt"
 	"hash/crc32"
-	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"github.com/golfgym/golfgym/env/golf"
 	"github.com/golfgym/golfgym/env/golf/deals"
 	"github.com/golfgym/golfgym/internal/bad"
+	"github.com/golfgym/golfgym/internal/version"
 )
 
 // The limits of a match.
@@ -34,7 +34,7 @@ type Settings struct {
 	Shard       Shard  `json:"shard"`
 	Luck        bool   `json:"luck"`
 	Regret      bool   `json:"regret"`
-	// Program is the version of the program, if its build recorded one.
+	// Program is the version of golfgym, if its build recorded one.
 	Program string    `json:"program,omitempty"`
 	Players []Entrant `json:"players"`
 }
@@ -66,12 +66,9 @@ func (m *Match) settings() (*Settings, error) {
 		return nil, bad.Input("deal %s is listed twice, which would make the intervals too narrow: list it once, or use --orders", name)
 	}
 	s := &Settings{Rules: m.Deals.Rules(), Deals: m.Deals.String(), DealCount: m.Deals.Len(), DealsDigest: digest(m.Deals),
-		Orders: m.Orders, Seed: m.Seed, Shard: m.Shard.normal(), Luck: m.Luck != nil && m.Regret == nil, Regret: m.Regret != nil}
+		Orders: m.Orders, Seed: m.Seed, Shard: m.Shard.normal(), Luck: m.Luck != nil && m.Regret == nil, Regret: m.Regret != nil, Program: version.String()}
 	if s.Orders == 0 {
 		s.Orders = 1
-	}
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "(devel)" {
-		s.Program = info.Main.Version
 	}
 	for _, p := range m.Players {
 		if p.New == nil {
