@@ -44,9 +44,8 @@ func compareCommand() *cobra.Command {
   golfgym compare greedy heuristic rollout:n=20 --deals 1-5000 --rules wrap --report wrap.html
   golfgym compare heuristic neural --deals 1-20 --regret
   golfgym compare mine=neural:model=a/model.safetensors mine=neural:model=b/model.safetensors neural`,
-		ValidArgs: agents.Names(),
-		Args:      cobra.ArbitraryArgs,
-		RunE:      c.run,
+		ValidArgsFunction: oneOf(agents.Names()...),
+		RunE:              c.run,
 	}
 	rulesFlag(cmd, new(golf.Rules))
 	dealsFlag(cmd, &c.deals, "1-1000")

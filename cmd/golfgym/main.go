@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/golfgym/golfgym/internal/bad"
+	"github.com/golfgym/golfgym/internal/version"
 )
 
 // commands holds each command's constructor. A command's file adds its own from init.
@@ -25,27 +27,38 @@ func main() {
 	os.Exit(run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
-// run executes one command line and returns the exit status.
-func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	started := false
+// newRoot returns the tree of commands, on those streams.
+func newRoot(stdin io.Reader, stdout, stderr io.Writer) *cobra.Command {
 	root := &cobra.Command{
-		Use:           "golfgym",
-		Short:         "Train, compare and consult players of Golf Solitaire",
+		Use:   "golfgym",
+		Short: "Train, compare and consult players of Golf Solitaire",
+		Example: `  golfgym compare
+  golfgym train value --out runs/first --time 1m
+  golfgym deal --deals daily | golfgym hint`,
+		Version:       cmp.Or(version.String(), "unknown"),
 		SilenceErrors: true,
 		SilenceUsage:  true,
-		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
-			err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
-			started = err == nil
-			return err
-		},
 	}
-	for _, command := range commands {
-		root.AddCommand(command())
-	}
-	root.SetArgs(args)
 	root.SetIn(stdin)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
+	for _, command := range commands {
+		root.AddCommand(command())
+	}
+	addCompletion(root)
+	addHelp(root)
+	return root
+}
+
+// run executes one command line and returns the exit status.
+func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	root, started := newRoot(stdin, stdout, stderr), false
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
+		started = err == nil
+		return err
+	}
+	root.SetArgs(args)
 	err := root.ExecuteContext(ctx)
 	if err == nil {
 		return 0
