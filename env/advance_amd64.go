@@ -1,7 +1,6 @@
 package env
 
 import (
-	"cmp"
 	"unsafe"
 
 	"github.com/golfgym/golfgym/env/golf"
@@ -10,74 +9,17 @@ import (
 
 //go:generate go run -C ../internal/simd/gen . -family env -pkg env -out ../../../env/kernel_amd64.s -stubs ../../../env/kernel_amd64.go
 
-// moveTables is what the kernel looks up. Its rows of 64 bytes are laid over a golf.View.
-type moveTables struct {
-	keep      [golf.Actions][64]byte // clears the action's column
-	lift      [golf.Actions][64]byte // selects that column from the rows below
-	take      [24][64]byte           // comes off the counts; by action, plus the rank that a draw turns up
-	followers [16][2][8]byte         // by waste: the lower and the higher rank that play on it
-	pay       [golf.Actions]float32
-	draw      [golf.Actions]uint32 // all ones for a draw
-	masks     [128][2]golf.Mask    // the legal actions, by the plays and by whether the stock has a card
-}
-
-// The bytes of a golf.View after its rows.
-const viewStock, viewStockSize, viewHeights, viewCards = 40, 55, 56, 62
-
-// tables is indexed by the rule set, by MustPlay and by whether a play goes unpaid. The heap aligns an
-// object this large to cache lines.
-var tables = func() *[3][2][2]moveTables {
-	all := new([3][2][2]moveTables)
-	for _, base := range golf.RuleSets() {
-		for forced, rules := range []golf.Rules{base, base | golf.MustPlay} {
-			all[base][forced][0].fill(rules, Removed)
-			all[base][forced][1].fill(rules, Won)
-		}
-	}
-	return all
-}()
-
-func (t *moveTables) fill(rules golf.Rules, reward Reward) {
-	for a := range golf.Action(golf.Actions) {
-		t.pay[a] = reward.Of(a, 1, false)
-		for i := range t.keep[a] {
-			t.keep[a][i] = 0xff
-		}
-		for depth := range golf.Action(golf.ColumnCards) {
-			t.keep[a][8*depth+a], t.lift[a][8*depth+a] = 0, 0xff
-		}
-	}
-	t.draw[golf.Draw] = 0xff
-	for c := range golf.Columns {
-		t.take[c][viewHeights+c/2], t.take[c][viewCards] = 1<<(c%2*4), 1
-	}
-	for r := golf.Ace; r <= golf.King; r++ {
-		take := &t.take[int(golf.Draw)+int(r)]
-		take[viewStock+r], take[viewStockSize] = 1, 1
-		lower, higher := rules.Followers(r)
-		for c := range 8 {
-			t.followers[r][0][c], t.followers[r][1][c] = byte(cmp.Or(lower, 15)), byte(cmp.Or(higher, 15))
-		}
-	}
-	for plays := range golf.Mask(len(t.masks)) {
-		t.masks[plays] = [2]golf.Mask{plays, plays}
-		if plays == 0 || !rules.Has(golf.MustPlay) {
-			t.masks[plays][1] |= 1 << golf.Draw
-		}
-	}
-}
-
 func (v Vector) advance(i int, actions []golf.Action, out *Batch) int {
 	config := &v[0].config
 	if level == cpu.Plain || config.Observation != Compact || i == len(v) {
 		return v.advancePlain(i, actions, out)
 	}
-	t := &tables[config.Rules.Base()][config.Rules/golf.MustPlay][min(config.Reward, 1)]
+	t := tablesFor(config.Rules, config.Reward)
 	if level == cpu.AVX512 {
-		return advanceAVX512((*byte)(unsafe.Pointer(&v[i])), (*byte)(unsafe.Pointer(t)), i, len(v), (*byte)(&actions[0]),
+		return advanceAVX512((*byte)(unsafe.Pointer(&v[i])), t, i, len(v), (*byte)(&actions[0]),
 			&out.Observations[i*CompactSize], (*byte)(&out.Masks[0]), &out.Cards[0], &out.Rewards[0])
 	}
-	return advanceAVX2((*byte)(unsafe.Pointer(&v[i])), (*byte)(unsafe.Pointer(t)), i, len(v), (*byte)(&actions[0]),
+	return advanceAVX2((*byte)(unsafe.Pointer(&v[i])), t, i, len(v), (*byte)(&actions[0]),
 		&out.Observations[i*CompactSize], (*byte)(&out.Masks[0]), &out.Cards[0], &out.Rewards[0])
 }
 
@@ -89,6 +31,6 @@ func (l *Lockstep) move(actions []golf.Action, over []int32) (moved, ended int) 
 	if level == cpu.AVX512 {
 		kernel = lockstepAVX512
 	}
-	return kernel((*byte)(unsafe.Pointer(&l.lanes[0])), (*byte)(unsafe.Pointer(&tables[rules.Base()][rules/golf.MustPlay][0])),
+	return kernel((*byte)(unsafe.Pointer(&l.lanes[0])), tablesFor(rules, Removed),
 		len(l.lanes), (*byte)(&actions[0]), (*byte)(unsafe.Pointer(&l.views[0])), &over[0])
 }

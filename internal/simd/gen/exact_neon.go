@@ -1,7 +1,5 @@
 package main
 
-import "fmt"
-
 // The kernels of exact.go and exactdraw.go. A vector of values takes four registers.
 func init() {
 	neonFamilies["exact"] = func(n *neon) {
@@ -124,7 +122,7 @@ func (n *neon) uniteSources(space, words greg) {
 		}
 		n.do("MOVH.P", n.get("FMOVS", found), set.at(2))
 	})
-	n.do("VUADDLV", sizes.as("H8"), fmt.Sprint("V", int(sizes)))
+	n.sumLanes("H8", sizes)
 	n.do("FMOVD", sizes, n.result("size"))
 }
 

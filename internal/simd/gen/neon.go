@@ -238,3 +238,6 @@ func (n *neon) broadcast(lanes string, x greg) vreg {
 	n.vector("VDUP", lanes, x, to)
 	return to
 }
+
+// sumLanes replaces x by the sum of its unsigned lanes.
+func (n *neon) sumLanes(lanes string, x vreg) { n.do("VUADDLV", x.as(lanes), fmt.Sprint("V", int(x))) }
