@@ -22,7 +22,7 @@ const shrinkVariable = "GOLFGYM_TEST_SHRINK"
 var (
 	// commandLine matches a line of a code block that starts or pipes into the program, with its
 	// continuations and a quoted input of several lines.
-	commandLine = regexp.MustCompile(`(?m)^(?:\$ | *)((?:echo '[^']*' \| )?golfgym (?:.*\\\n)*.*)$`)
+	commandLine = regexp.MustCompile(`(?m)^(?:\$ | *)((?:echo '[^']*' \| )?golfgym [a-z-](?:.*\\\n)*.*)$`)
 	// inlineCommand matches a command with flags in prose or a table.
 	inlineCommand = regexp.MustCompile("`(golfgym [a-z]+ [^`]*--[^`]*)`")
 	placeholder   = regexp.MustCompile(`\b(FILE|DIR|ALGORITHM|AGENT|N)\b`)
