@@ -12,9 +12,13 @@ import (
 )
 
 func buildNeural(o *options, cfg Config) (maker, error) {
-	m, err := chosenModel(o, cfg, models.Kind(o.choice("kind", string(models.Value), string(models.Policy))))
+	kind := models.Kind(o.choice("kind", string(models.Value), string(models.Policy)))
+	m, err := chosenModel(o, cfg, kind)
 	if err != nil {
 		return nil, err
+	}
+	if kind == models.Policy && m.Architecture.Kind != kind {
+		return nil, bad.Input("neural: kind=policy was given a value model: leave out kind")
 	}
 	objective := o.objective(m.Objective)
 	if objective != m.Objective && m.Architecture.Kind == models.Policy {

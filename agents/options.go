@@ -92,10 +92,11 @@ func option[T comparable](o *options, key string, fallback T, want string, parse
 }
 
 func (o *options) text(key, fallback string) string {
-	return option(o, key, fallback, "", func(text string) (string, bool) { return text, true }, quoteValue)
+	return option(o, key, fallback, "", func(text string) (string, bool) { return text, true }, Quote)
 }
 
-func quoteValue(value string) string {
+// Quote returns an option's value as a specification has to write it.
+func Quote(value string) string {
 	if strings.ContainsAny(value, `,"'`) || value != strings.TrimSpace(value) {
 		return `"` + strings.ReplaceAll(value, `"`, `""`) + `"`
 	}
@@ -122,7 +123,7 @@ func (o *options) choice(key string, words ...string) string {
 	return option(o, key, words[0], strings.Join(words, " or "), func(text string) (string, bool) {
 		text = strings.ToLower(text)
 		return text, slices.Contains(words, text)
-	}, quoteValue)
+	}, Quote)
 }
 
 // finish reports a key that no getter asked for, or a bad value.

@@ -87,7 +87,7 @@ func buildTips(o *options, _ Config) (maker, error) {
 			}
 		}
 		return strings.Join(order, "+"), true
-	}, quoteValue)
+	}, Quote)
 	var order []tip
 	for name := range strings.SplitSeq(text, "+") {
 		if name != noTips {

@@ -49,8 +49,9 @@ type Entrant struct {
 
 // String returns the entrant as an argument of a command.
 func (e Entrant) String() string {
-	if e.Label == e.Spec {
-		return e.Spec
+	// Only an agent that was given no label has a colon in it: its label is its specification as typed.
+	if e.Label == e.Spec || strings.Contains(e.Label, ":") {
+		return e.Label
 	}
 	return e.Label + "=" + e.Spec
 }

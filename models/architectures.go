@@ -46,8 +46,9 @@ var nets = map[string]struct {
 	"mlp":   {mlp, 256, 2},
 }
 
-// Sized returns the architecture with its network's usual sizes in place of zeros.
+// Sized returns the architecture with the usual network and sizes in place of zero values.
 func (a Architecture) Sized() Architecture {
+	a.Net = cmp.Or(a.Net, "graph")
 	a.Width, a.Depth = cmp.Or(a.Width, nets[a.Net].width), cmp.Or(a.Depth, nets[a.Net].depth)
 	return a
 }

@@ -40,7 +40,7 @@ type Settings struct {
 	Steps     int64          `flag:"steps" range:"0 1e15" help:"train for this many actions; such a run repeats exactly"`
 	Time      time.Duration  `flag:"time" help:"train for this long; 2m if there is no --steps"`
 
-	Net   string `flag:"net" help:"the network: graph or mlp"`
+	Net   string `flag:"net" help:"the network: graph, which is the default, or mlp"`
 	Width int    `flag:"width" range:"0 1024" help:"channels of a layer; 0 for the network's usual width"`
 	Depth int    `flag:"depth" range:"0 32" help:"rounds of messages, or dense layers; 0 for the network's usual depth"`
 	Init  string `flag:"init" help:"a model file of either kind to start from, which then decides the network"`
@@ -61,7 +61,7 @@ func (s *Settings) shared() *Settings { return s }
 
 // DefaultSettings returns the settings that the algorithms start from.
 func DefaultSettings() Settings {
-	return Settings{Net: "graph", Batch: 256, Epochs: 1, Optimizer: "muon", Rate: 0.008, Warmup: 0.01, Decay: 0.02, Evals: 8, EvalDeals: 1000}
+	return Settings{Batch: 256, Epochs: 1, Optimizer: "muon", Rate: 0.008, Warmup: 0.01, Decay: 0.02, Evals: 8, EvalDeals: 1000}
 }
 
 // DefaultTime is the length of a run that has no other budget.

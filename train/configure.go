@@ -125,7 +125,7 @@ func newModel(a Algorithm) (m *models.Model, err error) {
 		return nil, err
 	}
 	has := m.Architecture
-	if cmp.Or(s.Width, has.Width) != has.Width || cmp.Or(s.Depth, has.Depth) != has.Depth || want.Net != has.Net && want.Net != DefaultSettings().Net {
+	if cmp.Or(s.Width, has.Width) != has.Width || cmp.Or(s.Depth, has.Depth) != has.Depth || cmp.Or(want.Net, has.Net) != has.Net {
 		return nil, bad.Input("--init %q is a %v network: leave out --net, --width and --depth", s.Init, has)
 	}
 	if m, err = m.Adapt(s.Rules, kind, s.Seed); err != nil {

@@ -19,7 +19,7 @@ import (
 
 // The files of a run's folder.
 const (
-	// ModelFile is the best model so far by held-out score.
+	// ModelFile is the best model so far by held-out score, or the latest until one is scored.
 	ModelFile = "model.safetensors"
 	// SettingsFile has every setting, in the form that Configure reads.
 	SettingsFile = "settings.json"
@@ -33,7 +33,7 @@ const (
 	unfinished     = ".tmp-" // starts the name of a file that atomicwriter has not yet renamed
 )
 
-// runFiles starts with the checkpoint, so that a removal cut short leaves nothing to resume.
+// runFiles starts with the checkpoint, which is all that a resumed run needs.
 var runFiles = []string{checkpointFile, ModelFile, metricsFile, curveFile, SettingsFile}
 
 // A folder is a run's directory, locked against other runs.
@@ -104,16 +104,14 @@ func (f *folder) readCheckpoint(o Options) (*checkpoint, error) {
 	return c, nil
 }
 
-// tidy removes what an earlier run left half written, its event files, and if asked all its files.
-func (f *folder) tidy(all bool) error {
+// tidy removes an earlier run's events, its curve and what it left half written. Saving replaces
+// its other files one at a time, so the folder is never without a model.
+func (f *folder) tidy() error {
 	entries, err := os.ReadDir(f.dir)
 	if err != nil {
 		return err
 	}
-	var names []string
-	if all {
-		names = slices.Clone(runFiles)
-	}
+	names := []string{curveFile}
 	for _, e := range entries {
 		name := e.Name()
 		if strings.HasPrefix(name, eventsPrefix) && strings.HasSuffix(name, eventsSuffix) ||

@@ -28,6 +28,7 @@ type Imitate struct {
 	Explore     float64 `flag:"explore" range:"0 1" help:"chance that a move is random"`
 	ValueWeight float64 `flag:"value-weight" range:"0 1000" help:"weight of the squared error in the teacher's value"`
 
+	digest   string         // of the teacher's weights, if it has any
 	teachers []agents.Agent // one for each worker
 	games    []demonstration
 }
@@ -63,13 +64,24 @@ func (m *Imitate) Start(t *Trainer) error {
 	if err != nil {
 		return err
 	}
-	m.games = make([]demonstration, m.Games)
+	m.digest, m.games = player.Digest, make([]demonstration, m.Games)
 	for range t.Evaluators {
 		teacher, err := player.New()
 		if err != nil {
 			return err
 		}
 		m.teachers = append(m.teachers, teacher)
+	}
+	return nil
+}
+
+// MarshalBinary records which weights the teacher has.
+func (m *Imitate) MarshalBinary() ([]byte, error) { return []byte(m.digest), nil }
+
+// UnmarshalBinary refuses to go on with other ones.
+func (m *Imitate) UnmarshalBinary(data []byte) error {
+	if string(data) != m.digest {
+		return fmt.Errorf("the model of the teacher %s has changed since the run began", m.Teacher)
 	}
 	return nil
 }

@@ -137,7 +137,7 @@ func (r *run) start() error {
 			return bad.Input("cannot resume from %q: %w", r.folder.path(checkpointFile), err)
 		}
 	}
-	if err := r.folder.tidy(saved == nil); err != nil {
+	if err := r.folder.tidy(); err != nil {
 		return err
 	}
 	if err := r.save(); err != nil {
@@ -173,6 +173,8 @@ func (r *run) loop(ctx context.Context) error {
 		var err error
 		due := int(r.Progress * float64(r.settings.Evals))
 		switch {
+		case r.best == nil && r.settings.Init != "": // the starting model is the one to beat
+			err = r.evaluate(ctx, 0)
 		case due > s.Evals && s.Iterations > 0:
 			err, saved = r.evaluate(ctx, due), time.Now()
 		case r.rowIsDue():
@@ -242,7 +244,7 @@ func (r *run) save() (err error) {
 		encode func() ([]byte, error)
 	}{
 		{checkpointFile, c.encode},
-		{ModelFile, func() ([]byte, error) { return r.best, nil }},
+		{ModelFile, r.bestModel},
 		{SettingsFile, func() ([]byte, error) { return fmt.Appendln(nil, string(r.Model.Settings)), nil }},
 		{metricsFile, func() ([]byte, error) { return metrics.CSV(r.state.History) }},
 		{curveFile, r.curve},
@@ -256,6 +258,13 @@ func (r *run) save() (err error) {
 		}
 	}
 	return nil
+}
+
+func (r *run) bestModel() ([]byte, error) {
+	if r.best == nil {
+		return r.Model.Encode()
+	}
+	return r.best, nil
 }
 
 func (r *run) log(fields logrus.Fields, message string) {

@@ -42,7 +42,7 @@ func TestCompareRanksTheDefaultLineUp(t *testing.T) {
 }
 
 func TestComparePrintsTheCommandThatReproducesIt(t *testing.T) {
-	first, want := comparisonOf(t, "compare", "--deals", "daily,kpat:1-3", "--rules", "Relaxed+must-play", "--orders", "2", "--seed", "5", "--luck",
+	first, want := comparisonOf(t, "compare", "rollout:n=2,must-play=true", "--deals", "daily,kpat:1-3", "--rules", "Relaxed+must-play", "--orders", "2", "--seed", "5", "--luck",
 		"--", "-it's mine=Rollout:n=3", "random")
 	if _, got := comparisonOf(t, printedArgs(t, first.Command)...); got != want || first.Agents[0].Adjusted == nil {
 		t.Errorf("%s gives\n%s\nwant\n%s", first.Command, got, want)
@@ -92,9 +92,9 @@ func TestCompareRefusesBadInput(t *testing.T) {
 		"--shard 0/4":                  "I from 1 to N",
 		"--shard 2":                    "such as 2/8",
 		"--resume":                     "add --out",
-		"--out nowhere/games.csv":      "cannot write nowhere/games.csv",
+		"--out nowhere/games.csv":      `no folder "nowhere"`,
 		"--out .":                      "not a regular file",
-		"--report nowhere/page.html":   "--report nowhere/page.html",
+		`no folder "nowhere"`: `no folder "nowhere"`,
 		"neural:model=nowhere.model":   "nowhere.model",
 		"neural:model=compare_test.go": "compare_test.go",
 	} {

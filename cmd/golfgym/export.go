@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"os"
 
 	"github.com/moby/sys/atomicwriter"
 	"github.com/spf13/cobra"
@@ -26,7 +25,7 @@ func exportCommand() *cobra.Command {
 		Example: "  golfgym export --out golf.onnx --rules queens\n  golfgym export --out mine.onnx --model runs/imitate/model.safetensors",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			m, err := exportedModel(path, out, &rules, askedRules(cmd) != nil)
+			m, err := exportedModel(path, &rules, askedRules(cmd) != nil)
 			if err != nil {
 				return err
 			}
@@ -48,7 +47,7 @@ func exportCommand() *cobra.Command {
 			return err
 		},
 	}
-	cmd.Flags().StringVar(&out, "out", "", "the ONNX `file` to write")
+	outputFlag(cmd, &out, "out", "the ONNX `file` to write")
 	cmd.Flags().StringVar(&path, "model", "", "a policy model's `file`; the shipped one by default")
 	cmd.Flags().Var(boundedInt{&vectors, 1, 100_000}, "vectors", "test vectors to write")
 	rulesFlag(cmd, &rules)
@@ -57,12 +56,7 @@ func exportCommand() *cobra.Command {
 }
 
 // exportedModel returns the model to export. A file's own rules apply unless others were asked for.
-func exportedModel(path, out string, rules *golf.Rules, asked bool) (*models.Model, error) {
-	if _, err := os.Stat(out); err == nil {
-		if _, err := models.Load(out); err == nil {
-			return nil, bad.Input("--out %q is a trained model, which export will not overwrite: name a new FILE.onnx", out)
-		}
-	}
+func exportedModel(path string, rules *golf.Rules, asked bool) (*models.Model, error) {
 	if path == "" {
 		return shipped.Model(*rules, models.Policy)
 	}

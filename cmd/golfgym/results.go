@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"path/filepath"
+	"slices"
 
 	"github.com/moby/sys/atomicwriter"
 	"github.com/spf13/cobra"
@@ -22,8 +23,8 @@ type resultFlags struct {
 
 func (f *resultFlags) add(cmd *cobra.Command) {
 	jsonFlag(cmd, &f.asJSON)
-	cmd.Flags().StringVar(&f.out, "out", "", "write a row a game to `FILE.csv`, and the settings to FILE.csv.json")
-	cmd.Flags().StringVar(&f.report, "report", "", "write a self-contained page with charts to `FILE.html`")
+	outputFlag(cmd, &f.out, "out", "write a row a game to `FILE.csv`, and the settings to FILE.csv.json")
+	outputFlag(cmd, &f.report, "report", "write a self-contained page with charts to `FILE.html`")
 }
 
 // check finds out before a long run that its report cannot be written.
@@ -31,7 +32,7 @@ func (f *resultFlags) check() error {
 	if f.report == "" {
 		return nil
 	}
-	if _, err := eval.ReadSettings(f.report); err == nil || filepath.Clean(f.report) == filepath.Clean(f.out) {
+	if _, err := eval.ReadSettings(f.report); err == nil || slices.Contains([]string{filepath.Clean(f.out), filepath.Clean(f.out + ".json")}, filepath.Clean(f.report)) {
 		return bad.Input("--report would overwrite the games in %s: choose another name", f.report)
 	}
 	trial, err := atomicwriter.New(f.report, 0o644)

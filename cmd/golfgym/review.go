@@ -70,7 +70,7 @@ with the --moves played or an --agent to play it, which plays the game that it d
 	cmd.Flags().StringVar(&game.agent, "agent", "", "the `AGENT` that plays the deal")
 	cmd.Flags().StringVar(&game.moves, "moves", "", "the `MOVES` played: cards such as TH and draw, or actions (0 to 6 for the columns, 7 for a draw)")
 	cmd.Flags().Var(boundedInt{&game.order, 0, math.MaxInt32}, "order", "the order of the stock, as in compare --orders; 0 is the deal as dealt")
-	cmd.Flags().StringVar(&save, "save", "", "write the game's record to `FILE`")
+	outputFlag(cmd, &save, "save", "write the game's record to `FILE`")
 	rulesFlag(cmd, new(golf.Rules))
 	seedFlag(cmd, &game.seed)
 	jsonFlag(cmd, &asJSON)

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/golfgym/golfgym/agents"
 	"github.com/golfgym/golfgym/agents/exact"
 	"github.com/golfgym/golfgym/env/golf"
 	"github.com/golfgym/golfgym/internal/bad"
@@ -56,6 +57,9 @@ func algorithmCommand(algorithm train.Algorithm, shared *train.Settings, summary
 				return err
 			}
 			options.Agents, options.Log, options.Terminal = agentConfig(shared.Rules), newLogger(cmd), cmd.ErrOrStderr()
+			if !own.Changed("teacher") {
+				options.Agents.Exec = refuseExec
+			}
 			options.Agents.Solver = newSolver()
 			result, err := train.Run(cmd.Context(), algorithm, options)
 			if err != nil {
@@ -70,10 +74,15 @@ func algorithmCommand(algorithm train.Algorithm, shared *train.Settings, summary
 	flags.BoolVar(&options.Resume, "resume", false, "continue the folder's run, or start it if there is none")
 	flags.BoolVar(&options.Force, "force", false, "replace the folder's run")
 	flags.DurationVar(&options.CheckpointEvery, "checkpoint-every", train.DefaultCheckpointEvery, "the longest time between checkpoints")
-	flags.StringVar(&file, "settings", "", "a YAML or JSON `file` of these flags' values, such as a run's settings.json")
+	flags.StringVar(&file, "settings", "", "a YAML or JSON `file` of the run's settings, by their flags' names, such as a run's settings.json")
 	newSolver = memoryFlag(cmd)
 	workersFlag(cmd, &options.Workers)
 	return cmd
+}
+
+// refuseExec keeps a settings file, which may come from anyone, from choosing a program to run.
+func refuseExec(command string, _ golf.Rules) (func() (agents.Agent, error), error) {
+	return nil, bad.Input("the settings name a program to run (%q): to allow it, give --teacher on the command line", command)
 }
 
 // layerSettings applies a resumed run's own settings, then those of the file, then the flags given.
@@ -108,6 +117,6 @@ func printTrained(cmd *cobra.Command, result train.Result, shared *train.Setting
 	}
 	_, err := fmt.Fprintf(cmd.OutOrStdout(), "%s %s on validation:1-%d, after %d steps in %.0f s. Compare it:\n  %s\n",
 		path, score, shared.EvalDeals, result.Steps, result.Seconds,
-		shellquote.Join("golfgym", "compare", "--rules", shared.Rules.String(), "rollout", "neural", "mine=neural:model="+path))
+		shellquote.Join("golfgym", "compare", "--rules", shared.Rules.String(), "rollout", "neural", "mine=neural:model="+agents.Quote(path)))
 	return err
 }

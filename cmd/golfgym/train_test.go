@@ -61,8 +61,8 @@ func TestAModelsCommandAndSettingsFileEachRepeatIt(t *testing.T) {
 	}
 	path := filepath.Join(first, "model.safetensors")
 	mustRun(t, trainArgs("ppo", tuned, "--init", path)...)
-	if next, err := models.Decode(modelBytes(t, tuned)); err != nil || next.Steps < m.Steps+500 || next.Rules.String() != "standard" {
-		t.Errorf("fine-tuned: %+v, %v", next.Info, err)
+	if next, err := models.Decode(modelBytes(t, tuned)); err != nil || next.Steps < m.Steps || next.Rules.String() != "standard" {
+		t.Errorf("the fine-tuned model lost its steps or kept its rules (%v)", err)
 	}
 	mustRun(t, trainArgs("value", t.TempDir(), "--init", path)...)
 	mustRefuse(t, "leave out --net", trainArgs("ppo", t.TempDir(), "--init", path, "--width", "9")...)
@@ -78,6 +78,11 @@ func TestTrainNamesBadSettings(t *testing.T) {
 	}
 	mustRefuse(t, "choose value, ppo or imitate", "train", "sarsa", "--out", dir)
 	mustRefuse(t, `unknown setting "speed"`, trainArgs("value", dir, "--settings", file)...)
+	if err := os.WriteFile(file, []byte("teacher: exec:false\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	mustRefuse(t, "name a program to run", trainArgs("imitate", dir, "--settings", file)...)
+	mustRefuse(t, "GiB", trainArgs("ppo", dir, "--width", "256", "--depth", "6", "--batch", "16384")...)
 	mustRefuse(t, "not both", trainArgs("value", dir, "--time", "1s")...)
 	mustRefuse(t, "--lambda NaN", trainArgs("value", dir, "--lambda", "nan")...)
 	mustRefuse(t, "policies only", trainArgs("value", dir, "--net", "mlp")...)
@@ -115,4 +120,22 @@ func TestExportedVectorsAreTheAgentsHints(t *testing.T) {
 	model := filepath.Join(dir, "model.safetensors")
 	mustRefuse(t, "needs search", "export", "--out", out, "--model", model)
 	mustRefuse(t, "will not overwrite", "export", "--out", model)
+}
+
+func TestFineTuningNeverEndsWorseThanItBegan(t *testing.T) {
+	dir := t.TempDir()
+	score := func(stdout string) string { return strings.Fields(stdout)[2] }
+	before := score(mustRun(t, trainArgs("value", dir, "--steps", "30000", "--rate", "0.03", "--eval-deals", "100")...))
+	args := trainArgs("value", dir, "--force", "--init", filepath.Join(dir, "model.safetensors"), "--eval-deals", "100", "--rate", "30")
+	if after := score(mustRun(t, args...)); after != before {
+		t.Errorf("a model that left %s cards was replaced by one that leaves %s", before, after)
+	}
+}
+
+func TestResumingRefusesAChangedTeacher(t *testing.T) {
+	teacher, student := t.TempDir(), t.TempDir()
+	mustRun(t, trainArgs("value", teacher)...)
+	mustRun(t, trainArgs("imitate", student, "--teacher", "neural:model="+filepath.Join(teacher, "model.safetensors"))...)
+	mustRun(t, trainArgs("value", teacher, "--force", "--seed", "1")...)
+	mustRefuse(t, "has changed", "train", "imitate", "--out", student, "--resume")
 }

@@ -5,7 +5,9 @@
 package settings
 
 import (
+	"bytes"
 	"encoding"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -47,11 +49,11 @@ func Flags(record any) *pflag.FlagSet {
 		case *time.Duration:
 			flags.DurationVar(p, name, *p, help)
 		case *int:
-			flags.IntVar(p, name, *p, help)
+			flags.Var(Whole(p), name, help)
 		case *int64:
-			flags.Int64Var(p, name, *p, help)
+			flags.Var(Whole(p), name, help)
 		case *uint64:
-			flags.Uint64Var(p, name, *p, help)
+			flags.Var(Whole(p), name, help)
 		case *float64:
 			flags.Float64Var(p, name, *p, help)
 		case *bool:
@@ -126,8 +128,12 @@ func decode(data []byte) (map[string]string, error) {
 		return nil, fmt.Errorf("over the limit of %d bytes", MaxBytes)
 	}
 	var written map[string]string
-	if err := yaml.Unmarshal(data, &written); err != nil {
+	documents := yaml.NewDecoder(bytes.NewReader(data))
+	if err := documents.Decode(&written); err != nil && !errors.Is(err, io.EOF) {
 		return nil, fmt.Errorf("want a JSON object or lines of NAME: VALUE (%s)", strings.Join(strings.Fields(err.Error()), " "))
+	}
+	if more := new(any); !errors.Is(documents.Decode(more), io.EOF) {
+		return nil, errors.New("something follows the settings, such as a second document after ---")
 	}
 	values := map[string]string{}
 	for key, value := range written {

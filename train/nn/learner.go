@@ -7,6 +7,7 @@ import (
 	"github.com/tphakala/simd/f32"
 
 	"github.com/golfgym/golfgym/env/golf"
+	"github.com/golfgym/golfgym/internal/bad"
 	"github.com/golfgym/golfgym/internal/parallel"
 	"github.com/golfgym/golfgym/models"
 )
@@ -67,10 +68,27 @@ func shardCount(net *models.Network, batch int) int {
 	return count
 }
 
+// MaxMemory is the most bytes that a Learner takes.
+const MaxMemory int64 = 4 << 30
+
+// memory estimates a learner's bytes: each layer's output and input with their gradients, and each
+// shard's gradient and transposed weights.
+func memory(net *models.Network, batch int) int64 {
+	floats := int64(net.Size) * int64(2*shardCount(net, batch)+4)
+	for _, l := range net.Layers {
+		floats += int64(batch) * int64(l.Nodes.Places()*(4*l.Width+2*l.Weight.Rows))
+	}
+	return 4 * floats
+}
+
 // NewLearner returns a learner of the model.
 func NewLearner(m *models.Model, config Config) (*Learner, error) {
 	if config.Batch < 1 {
 		return nil, errors.New("a learner needs a batch size")
+	}
+	if need := memory(m.Network, config.Batch); need > MaxMemory {
+		return nil, bad.Input("a batch of %d on a %v network needs about %d GiB, and the limit is %d: lower --batch, --width or --depth",
+			config.Batch, m.Architecture, need>>30, MaxMemory>>30)
 	}
 	l := &Learner{config: config, model: m, updaters: newUpdaters(m.Network, config.Muon)}
 	l.State = OptimizerState{First: make([]float32, len(m.Weights)), Second: make([]float32, len(m.Weights))}
