@@ -107,7 +107,7 @@ func (n *neon) envLockstep() {
 }
 
 func (e neonEnv) storeView(to greg, view []vreg, waste, legal greg) {
-	e.store(to, 0, view...)
+	e.store(to, view...)
 	e.do("MOVB", waste, to.at(envWaste))
 	e.do("MOVB", legal, to.at(envLegal))
 }

@@ -87,7 +87,7 @@ func (n *neon) nextFour(from greg) []vreg {
 }
 
 func (n *neon) putFour(xs []vreg, to greg) {
-	n.store(to, 0, xs...)
+	n.store(to, xs...)
 	n.do("ADD", valueBytes, to)
 }
 

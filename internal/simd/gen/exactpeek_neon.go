@@ -55,7 +55,7 @@ func (n *neon) visitCubes() {
 			row := n.get("MOVWU", indexed(wastes, turn.times(4)))
 			n.do("ADD", row.times(cubeBytes), t.space, row)
 			t.run(row)
-			n.store(n.get("ADD", turn.times(cubeBytes), stands), 0, t.stand...)
+			n.store(n.get("ADD", turn.times(cubeBytes), stands), t.stand...)
 			nextTurn(again)
 		})
 		n.do("RET")
@@ -173,6 +173,6 @@ func (t *neonTurn) run(row greg) {
 		})
 	}
 	for i, p := range t.plays {
-		t.store(p, 0, t.from[3+i]...)
+		t.store(p, t.from[3+i]...)
 	}
 }

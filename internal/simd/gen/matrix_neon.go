@@ -39,7 +39,7 @@ func (n *neon) gemmPanel(vectors int) {
 		n.do("RET")
 		n.label(whole)
 	}
-	n.gemmTiles(vectors, column, func(from greg, to []vreg) { n.load(from, 0, to...) }, func(to greg, from []vreg) { n.store(to, 0, from...) })
+	n.gemmTiles(vectors, column, func(from greg, to []vreg) { n.load(from, to...) }, func(to greg, from []vreg) { n.store(to, 0, from...) })
 	n.do("RET")
 }
 
@@ -175,7 +175,7 @@ func (n *neon) transpose() {
 			xs = zipped
 		}
 		for _, x := range xs {
-			n.store(dst, 0, x)
+			n.store(dst, x)
 			n.do("ADD", ldd, dst)
 		}
 	})

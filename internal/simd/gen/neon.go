@@ -203,25 +203,23 @@ func (n *neon) countDown(count greg, step int, body func()) {
 
 // load fills registers from consecutive memory, and returns them.
 func (n *neon) load(base greg, offset int, to ...vreg) []vreg {
-	for two := range slices.Chunk(to, 2) {
-		if len(two) == 2 {
-			n.do("FLDPQ", base.at(offset), pair(two[0], two[1]))
+	for i := 0; i < len(to); i += 2 {
+		if i+1 < len(to) {
+			n.do("FLDPQ", base.at(offset+16*i), pair(to[i], to[i+1]))
 		} else {
-			n.do("FMOVQ", base.at(offset), two[0])
+			n.do("FMOVQ", base.at(offset+16*i), to[i])
 		}
-		offset += 32
 	}
 	return to
 }
 
-func (n *neon) store(base greg, offset int, from ...vreg) {
-	for two := range slices.Chunk(from, 2) {
-		if len(two) == 2 {
-			n.do("FSTPQ", pair(two[0], two[1]), base.at(offset))
+func (n *neon) store(base greg, from ...vreg) {
+	for i := 0; i < len(from); i += 2 {
+		if i+1 < len(from) {
+			n.do("FSTPQ", pair(from[i], from[i+1]), base.at(16*i))
 		} else {
-			n.do("FMOVQ", two[0], base.at(offset))
+			n.do("FMOVQ", from[i], base.at(16*i))
 		}
-		offset += 32
 	}
 }
 
