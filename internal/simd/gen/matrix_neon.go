@@ -39,7 +39,7 @@ func (n *neon) gemmPanel(vectors int) {
 		n.do("RET")
 		n.label(whole)
 	}
-	n.gemmTiles(vectors, column, func(from greg, to []vreg) { n.load(from, to...) }, func(to greg, from []vreg) { n.store(to, 0, from...) })
+	n.gemmTiles(vectors, column, func(from greg, to []vreg) { n.load(from, 0, to...) }, func(to greg, from []vreg) { n.store(to, from...) })
 	n.do("RET")
 }
 
