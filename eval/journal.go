@@ -14,10 +14,16 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/golfgym/golfgym/internal/bad"
+	"github.com/golfgym/golfgym/internal/output"
 )
 
 // commitEvery is the most work that a kill loses, unless chunks or the disk are slower.
 const commitEvery = 250 * time.Millisecond
+
+var (
+	gamesFile  = output.Kind{Name: "the games of a comparison", Start: `"?deal\W+order\W+agent`}
+	ledgerFile = output.Kind{Name: "the settings of a comparison", Start: `\{(?s:.*)"` + ledgerFormat + `"`, Suffix: ledgerPath("")}
+)
 
 // A journal writes a tally's games to a CSV file. Rows reach the disk before the ledger vouches for
 // them, and the ledger is replaced atomically, so the two agree whenever the program dies. A nil
@@ -37,9 +43,12 @@ type journal struct {
 
 // openJournal claims a file for an empty tally. If it resumes a run, it adds that run's games.
 func openJournal(ctx context.Context, path string, resume bool, total *tally) (*journal, error) {
-	info, statErr := os.Stat(path)
-	if statErr == nil && !info.Mode().IsRegular() {
-		return nil, bad.Input("cannot write games to %s: it is not a regular file", path)
+	kinds := []output.Kind{gamesFile, ledgerFile}
+	if resume {
+		kinds = kinds[1:] // the ledger judges the games, of which a crash may have left any part
+	}
+	if err := output.Check(path, kinds...); err != nil {
+		return nil, err
 	}
 	s := total.settings
 	j := &journal{path: path, total: total, lock: flock.New(path + ".lock"), whole: ledger{Format: ledgerFormat,
@@ -51,7 +60,7 @@ func openJournal(ctx context.Context, path string, resume bool, total *tally) (*
 		return nil, bad.Input("cannot write %s: %w", path, pathErr.Err)
 	}
 	var err error
-	if info, statErr = os.Stat(path); statErr != nil || info.Size() == 0 {
+	if info, statErr := os.Stat(path); statErr != nil || info.Size() == 0 {
 		err = j.begin()
 	} else {
 		err = j.takeOver(ctx, resume)
@@ -69,6 +78,8 @@ func (j *journal) takeOver(ctx context.Context, resume bool) error {
 	switch {
 	case !resume && err == nil && !old.Finished && old.Games > 0:
 		return bad.Input("%s holds an unfinished run: add --resume to finish it, or delete it to start again", j.path)
+	case !resume && err == nil && j.displaces(old):
+		return bad.Input("%s holds shard %v of this run, which shard %v would replace: give each shard its own --out", j.path, old.Shard, j.whole.Shard)
 	case !resume:
 		return nil
 	case err != nil:
@@ -92,6 +103,12 @@ func (j *journal) takeOver(ctx context.Context, resume bool) error {
 	j.whole, j.bytes, j.crc = *old, old.Bytes, old.CRC32
 	j.file, err = os.OpenFile(j.path, os.O_WRONLY, 0)
 	return err
+}
+
+// displaces reports whether the old file has games of this run that the journal's shard may lack.
+func (j *journal) displaces(old *ledger) bool {
+	_, differs := old.differs(j.total.settings)
+	return !differs && old.Finished && old.Shard != j.whole.Shard && j.whole.Shard.Count > 1
 }
 
 // begin empties the file, after the ledger has stopped vouching for its old contents.

@@ -63,7 +63,7 @@ func compareCommand() *cobra.Command {
 }
 
 func (c *comparison) run(cmd *cobra.Command, specs []string) (err error) {
-	if err := c.results.check(); err != nil {
+	if err := c.results.check(cmd); err != nil {
 		return err
 	}
 	c.match.Out = c.results.out

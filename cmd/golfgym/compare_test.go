@@ -59,7 +59,7 @@ func TestShardsResumeAndMerge(t *testing.T) {
 		t.Errorf("resumed by its own settings:\n%s\nwant\n%s", again, second)
 	}
 	mustRefuse(t, "--seed: 3 against 4", "compare", "--out", "2.csv", "--resume", "--seed", "4")
-	mustRefuse(t, "would overwrite the games", "merge", "1.csv", "2.csv", "--report", "2.csv")
+	mustRefuse(t, "will not overwrite 2.csv", "merge", "1.csv", "2.csv", "--report", "2.csv")
 	mustRefuse(t, "missing shard 1/2", "merge", "2.csv")
 	if _, got := comparisonOf(t, "merge", "2.csv", "1.csv", "--report", "all.html"); got != want {
 		t.Errorf("merged:\n%s\nwant\n%s", got, want)
@@ -94,7 +94,7 @@ func TestCompareRefusesBadInput(t *testing.T) {
 		"--resume":                     "add --out",
 		"--out nowhere/games.csv":      `no folder "nowhere"`,
 		"--out .":                      "not a regular file",
-		`no folder "nowhere"`: `no folder "nowhere"`,
+		"--report nowhere/page.html":   `no folder "nowhere"`,
 		"neural:model=nowhere.model":   "nowhere.model",
 		"neural:model=compare_test.go": "compare_test.go",
 	} {

@@ -37,7 +37,7 @@ func datasetCommand() *cobra.Command {
 	newSolver := memoryFlag(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&agent, "agent", "heuristic", "the `AGENT` that plays")
-	outputFlag(cmd, &out, "out", "the Parquet `FILE` to write")
+	outputFlag(cmd, &out, "out", "the Parquet `FILE` to write", parquetFile)
 	flags.BoolVar(&values, "values", false, "add the exact value of every action, under --objective")
 	flags.Var(boundedInt{&o.Orders, 1, eval.MaxOrders}, "orders", "play each deal `K` times: as dealt, then with its stock reshuffled")
 	flags.TextVar(&o.Observation, "observation", env.Compact, "`KIND` of observation: compact or one-hot")

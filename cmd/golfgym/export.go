@@ -47,7 +47,7 @@ func exportCommand() *cobra.Command {
 			return err
 		},
 	}
-	outputFlag(cmd, &out, "out", "the ONNX `file` to write")
+	outputFlag(cmd, &out, "out", "the ONNX `file` to write", onnxFile, guideFile)
 	cmd.Flags().StringVar(&path, "model", "", "a policy model's `file`; the shipped one by default")
 	cmd.Flags().Var(boundedInt{&vectors, 1, 100_000}, "vectors", "test vectors to write")
 	rulesFlag(cmd, &rules)

@@ -1,13 +1,9 @@
 package main
 
 import (
-	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"runtime"
 	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -34,28 +30,6 @@ func seedFlag(cmd *cobra.Command, seed *uint64) {
 
 func jsonFlag(cmd *cobra.Command, on *bool) {
 	cmd.Flags().BoolVar(on, "json", false, "print JSON")
-}
-
-// outputFlag adds a flag that names a file to write.
-func outputFlag(cmd *cobra.Command, path *string, name, usage string) {
-	cmd.Flags().Var(outputPath{path}, name, usage)
-}
-
-// outputPath refuses, before any work, a path in no folder and one that would replace a trained model.
-type outputPath struct{ path *string }
-
-func (o outputPath) Type() string   { return "file" }
-func (o outputPath) String() string { return *o.path }
-
-func (o outputPath) Set(path string) error {
-	if strings.EqualFold(filepath.Ext(path), ".safetensors") {
-		return errors.New("that names a model or a checkpoint, which this command will not overwrite")
-	}
-	if info, err := os.Stat(filepath.Dir(path)); err != nil || !info.IsDir() {
-		return fmt.Errorf("there is no folder %q", filepath.Dir(path))
-	}
-	*o.path = path
-	return nil
 }
 
 const maxWorkers = 4096

@@ -21,7 +21,7 @@ file of an unsharded run, it prints that run's result again.`,
   golfgym merge 1.csv 2.csv --out all.csv --report all.html`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			if err := results.check(); err != nil {
+			if err := results.check(cmd); err != nil {
 				return err
 			}
 			result, err := eval.Merge(cmd.Context(), paths, results.out)

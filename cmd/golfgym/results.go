@@ -4,15 +4,12 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"path/filepath"
-	"slices"
 
 	"github.com/moby/sys/atomicwriter"
 	"github.com/spf13/cobra"
 
 	"github.com/golfgym/golfgym/eval"
 	"github.com/golfgym/golfgym/eval/report"
-	"github.com/golfgym/golfgym/internal/bad"
 )
 
 // resultFlags says where compare and merge put their result.
@@ -24,22 +21,15 @@ type resultFlags struct {
 func (f *resultFlags) add(cmd *cobra.Command) {
 	jsonFlag(cmd, &f.asJSON)
 	outputFlag(cmd, &f.out, "out", "write a row a game to `FILE.csv`, and the settings to FILE.csv.json")
-	outputFlag(cmd, &f.report, "report", "write a self-contained page with charts to `FILE.html`")
+	outputFlag(cmd, &f.report, "report", "write a self-contained page with charts to `FILE.html`", pageFile)
 }
 
-// check finds out before a long run that its report cannot be written.
-func (f *resultFlags) check() error {
-	if f.report == "" {
+// check refuses a report in the place of the games, which may not exist yet.
+func (f *resultFlags) check(cmd *cobra.Command) error {
+	if f.out == "" {
 		return nil
 	}
-	if _, err := eval.ReadSettings(f.report); err == nil || slices.Contains([]string{filepath.Clean(f.out), filepath.Clean(f.out + ".json")}, filepath.Clean(f.report)) {
-		return bad.Input("--report would overwrite the games in %s: choose another name", f.report)
-	}
-	trial, err := atomicwriter.New(f.report, 0o644)
-	if err != nil {
-		return bad.Input("--report %s: %w", f.report, err)
-	}
-	return trial.Close() // with nothing written, it leaves the file as it is
+	return checkApart(cmd, "report", f.out, f.out+".json")
 }
 
 func (f *resultFlags) write(cmd *cobra.Command, result *eval.Result) error {

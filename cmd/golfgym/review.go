@@ -6,6 +6,7 @@ import (
 	"io"
 	"math"
 	"os"
+	"strings"
 
 	"github.com/moby/sys/atomicwriter"
 	"github.com/spf13/cobra"
@@ -46,6 +47,10 @@ with the --moves played or an --agent to play it, which plays the game that it d
 	}
 	newPool := memoryFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		boards, _, _ := strings.Cut(game.deal, "#")
+		if err := checkApart(cmd, "save", append(args, game.deal, boards)...); err != nil {
+			return err
+		}
 		pool := newPool()
 		record, err := game.record(cmd, args, pool)
 		if err == nil && save != "" {
@@ -70,7 +75,7 @@ with the --moves played or an --agent to play it, which plays the game that it d
 	cmd.Flags().StringVar(&game.agent, "agent", "", "the `AGENT` that plays the deal")
 	cmd.Flags().StringVar(&game.moves, "moves", "", "the `MOVES` played: cards such as TH and draw, or actions (0 to 6 for the columns, 7 for a draw)")
 	cmd.Flags().Var(boundedInt{&game.order, 0, math.MaxInt32}, "order", "the order of the stock, as in compare --orders; 0 is the deal as dealt")
-	outputFlag(cmd, &save, "save", "write the game's record to `FILE`")
+	outputFlag(cmd, &save, "save", "write the game's record to `FILE`", recordFile)
 	rulesFlag(cmd, new(golf.Rules))
 	seedFlag(cmd, &game.seed)
 	jsonFlag(cmd, &asJSON)

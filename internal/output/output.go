@@ -1,0 +1,79 @@
+// Package output keeps a file that is about to be written from destroying another.
+package output
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/golfgym/golfgym/internal/bad"
+)
+
+// A Kind is a format of file, told by how it starts.
+type Kind struct {
+	// Name completes "it is not ...".
+	Name string
+	// Start is a regular expression for the first 4 KiB.
+	Start string
+	// Suffix follows the path that the user gave, for a file that goes beside another.
+	Suffix string
+}
+
+// Check refuses a path where any of these files would replace one of another kind. With no kinds it
+// checks the name alone. An empty file has nothing to lose.
+func Check(path string, kinds ...Kind) error {
+	if path == "" {
+		return bad.Input("the file's name is empty")
+	}
+	if strings.EqualFold(filepath.Ext(path), ".safetensors") {
+		return bad.Input("%s names a model or a checkpoint, which this command will not overwrite", path)
+	}
+	if info, err := os.Stat(filepath.Dir(path)); err != nil || !info.IsDir() {
+		return bad.Input("there is no folder %q", filepath.Dir(path))
+	}
+	err := checkRegular(path)
+	for i := 0; i < len(kinds) && err == nil; i++ {
+		err = kinds[i].check(path + kinds[i].Suffix)
+	}
+	return err
+}
+
+func checkRegular(path string) error {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return bad.Input("cannot write %s: it is not a regular file", path)
+	}
+	return nil
+}
+
+func (k Kind) check(path string) error {
+	if err := checkRegular(path); err != nil {
+		return err
+	}
+	file, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return bad.Input("%w", err)
+	}
+	defer file.Close()
+	start, err := io.ReadAll(io.LimitReader(file, 4<<10))
+	if err == nil && len(start) > 0 && !regexp.MustCompile(`^\x{feff}?\s*`+k.Start).Match(start) {
+		return bad.Input("will not overwrite %s, which is not %s: choose another name, or delete it", path, k.Name)
+	}
+	return err
+}
+
+// Same reports whether two paths name one file, which need not exist yet.
+func Same(a, b string) bool {
+	return sameEntry(a, b) || filepath.Base(a) == filepath.Base(b) && sameEntry(filepath.Dir(a), filepath.Dir(b))
+}
+
+func sameEntry(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(first, second)
+}
