@@ -3,12 +3,16 @@
 package main
 
 import (
+	"errors"
+	"io"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 )
 
 // TestMain makes the test binary the program itself when it is started under the program's name.
@@ -62,5 +66,30 @@ func TestAClosedPipeEndsQuietly(t *testing.T) {
 		if _, err := os.Stat(filepath.Join(dir, name)); err != nil {
 			t.Errorf("a closed pipe lost a file: %v", err)
 		}
+	}
+}
+
+func TestAHangUpEndsAProgramsChildren(t *testing.T) {
+	if signal.Ignored(syscall.SIGHUP) {
+		t.Skip("hang-ups are ignored here")
+	}
+	dir := t.TempDir()
+	pipe := filepath.Join(dir, "pipe")
+	child, stderr := process(t, dir, "compare", "--deals", "1", "exec:sh -c 'sleep 30 >pipe & wait'")
+	if err := errors.Join(syscall.Mkfifo(pipe, 0o600), child.Start()); err != nil {
+		t.Fatal(err)
+	}
+	reader, err := os.Open(pipe) // waits for the sleeper, and ends with it
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer reader.Close()
+	_ = reader.SetReadDeadline(time.Now().Add(20 * time.Second)) // not every system has deadlines for named pipes
+	if err := child.Process.Signal(syscall.SIGHUP); err != nil {
+		t.Fatal(err)
+	}
+	_, err = io.ReadAll(reader)
+	if _ = child.Wait(); err != nil || !strings.Contains(stderr.String(), "interrupted") {
+		t.Errorf("got %q and %v", stderr, err)
 	}
 }
