@@ -53,7 +53,14 @@ type Advisor struct {
 type benchKey struct {
 	agent int
 	rules golf.Rules
-	win   bool
+	// objective, if forced, overrides the agent's own.
+	objective golf.Objective
+	forced    bool
+}
+
+func (k benchKey) playingFor(objective golf.Objective) benchKey {
+	k.objective, k.forced = objective, true
+	return k
 }
 
 // A bench is a player and its idle agents.
@@ -83,8 +90,7 @@ func NewAdvisor(options Options) (*Advisor, error) {
 		}
 		a.labels = append(a.labels, b.player.Label)
 		if i == 0 && playsToWin(options.Objective) {
-			key.win = true
-			if _, err := a.bench(key); err != nil {
+			if _, err := a.bench(key.playingFor(golf.Win)); err != nil {
 				return nil, err
 			}
 		}
@@ -124,11 +130,21 @@ func (a *Advisor) Hint(ctx context.Context, r *Request) (Hint, error) {
 		h.Objective = *objective
 	}
 	if !h.Over {
-		if err := a.consult(ctx, benchKey{index, view.Rules(), playsToWin(objective)}, r.Seed, view, &h); err != nil {
+		key := benchKey{agent: index, rules: view.Rules()}
+		if playsToWin(objective) {
+			key = key.playingFor(golf.Win)
+		}
+		if err := a.consult(ctx, key, r.Seed, view, &h); err != nil {
 			return Hint{}, err
 		}
 		if objective != nil && h.Objective != *objective {
 			return Hint{}, bad.Input("%s plays for the objective %v, not %v", h.Agent, h.Objective, *objective)
+		}
+		if h.cannotWin() {
+			h = Hint{Agent: h.Agent, NoWin: true}
+			if err := a.consult(ctx, key.playingFor(golf.FewestCards), r.Seed, view, &h); err != nil {
+				return Hint{}, err
+			}
 		}
 		if h.Action != golf.Draw {
 			h.Card = exposed(&r.Board, h.Action)
@@ -183,8 +199,8 @@ func (a *Advisor) bench(key benchKey) (*bench, error) {
 	if err == nil && player.Peeks {
 		err = bad.Input("%s sees the stock's order, so it gives no hints: try expert or optimal", player.Label)
 	}
-	if err == nil && key.win {
-		player, err = playingToWin(player, config)
+	if err == nil && key.forced {
+		player, err = withObjective(player, key.objective, config)
 	}
 	if err != nil {
 		return nil, err
@@ -193,16 +209,15 @@ func (a *Advisor) bench(key benchKey) (*bench, error) {
 	return a.benches[key], nil
 }
 
-func playingToWin(player agents.Player, config agents.Config) (agents.Player, error) {
+func withObjective(player agents.Player, objective golf.Objective, config agents.Config) (agents.Player, error) {
 	name, options, _ := strings.Cut(player.Spec, ":")
-	switch {
-	case name != "expert" && name != "optimal":
+	if objective == golf.Win && name != "expert" && name != "optimal" {
 		return player, bad.Input("%s gives no chances to win: choose expert or optimal", player.Label)
-	case strings.Contains(options, "objective="):
-		return player, nil
-	default:
-		return agents.Parse(strings.TrimSuffix(name+":objective=win,"+options, ","), config)
 	}
+	others := slices.DeleteFunc(strings.Split(options, ","), func(option string) bool {
+		return option == "" || strings.HasPrefix(option, "objective=")
+	})
+	return agents.Parse(name+":"+strings.Join(append(others, "objective="+objective.String()), ","), config)
 }
 
 // Close releases the agents. No hint may be under way.

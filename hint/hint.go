@@ -23,6 +23,9 @@ type Hint struct {
 	// Values is what each action is worth under Objective, or nil if the agent has no estimates.
 	Values    *golf.Values
 	Objective golf.Objective
+	// NoWin says that the hint was to be for the objective Win, but no action can win. It is then
+	// for FewestCards.
+	NoWin bool
 	// Exact says that Values are those of best play.
 	Exact  bool
 	Agent  string
@@ -45,6 +48,9 @@ func (h *Hint) advise(ctx context.Context, agent agents.Agent, view golf.View, s
 			return err
 		}
 	}
+	if h.cannotWin() {
+		return nil // among equal actions the plan would be arbitrary
+	}
 	for next := h.Action; next != golf.Draw; {
 		if view.Play(next); view.Legal().Plays() == 0 {
 			break
@@ -61,6 +67,10 @@ func (h *Hint) advise(ctx context.Context, agent agents.Agent, view golf.View, s
 		}
 	}
 	return nil
+}
+
+func (h *Hint) cannotWin() bool {
+	return h.Objective == golf.Win && h.Values != nil && h.Values[h.Action] == 0
 }
 
 // exposed returns the card that a play would move.

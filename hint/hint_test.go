@@ -110,11 +110,27 @@ func TestTheObjectiveWinGivesChances(t *testing.T) {
 	const position = `{"waste":"K","stock":["4","9"],"columns":[["5"],["J"],[],[],[],[],[]],"objective":"win"}`
 	for _, spec := range []string{"optimal", "expert", "optimal:objective=win"} {
 		advisor := newAdvisor(t, spec)
-		if h := ask(t, advisor, position); h.Objective != golf.Win || h.Values[golf.Draw] != 0 {
+		if h := ask(t, advisor, position); h.Objective != golf.FewestCards || !h.NoWin {
 			t.Errorf("%s: a lost game has %v under %v", spec, h.Values, h.Objective)
 		}
-		if h := ask(t, advisor, strings.Replace(position, `"9"`, `"Q"`, 1)); h.Values[golf.Draw] != 1 {
+		if h := ask(t, advisor, strings.Replace(position, `"9"`, `"Q"`, 1)); h.Objective != golf.Win || h.NoWin || h.Values[golf.Draw] != 1 {
 			t.Errorf("%s: a sure win has %v", spec, h.Values)
+		}
+	}
+}
+
+func TestAGameThatCannotBeWonIsPlayedForCards(t *testing.T) {
+	const (
+		lost = `{"waste":"6D","stock":["KH"],"columns":[["KS"],["KC","7S"],["2C","3C","4C","5C"],[],[],[],[]]}`
+		want = "No win remains, so play the five of clubs to start a run of 4 cards (5, 4, 3, 2): that leaves 3 cards on average, against 6 after column 2."
+	)
+	for spec, position := range map[string]string{
+		"expert:work=5":         with(lost, `"objective":"win"`),
+		"optimal:objective=win": lost,
+		"neural:objective=win":  strings.Replace(lost, `["KH"]`, `[]`, 1),
+	} {
+		if h := ask(t, newAdvisor(t, spec), position); h.Action != 2 || h.Values[2] != 3 || h.Objective != golf.FewestCards || h.Reason != want {
+			t.Errorf("%s: got %s", spec, h.AppendJSON(nil))
 		}
 	}
 }

@@ -27,6 +27,9 @@ func (s sentence) card(c golf.Card) sentence {
 }
 
 func (s sentence) value(v float64, o golf.Objective) sentence {
+	if o == golf.Win && v > 0 && v < 0.0005 {
+		return s.words("under 0.1%")
+	}
 	if o == golf.Win {
 		return sentence(appendRounded(s, 100*v, 1)).words("%")
 	}
@@ -47,6 +50,10 @@ func reason(h *Hint, b *golf.Board, view golf.View) string {
 		s = s.words("Play ").card(h.Card).words(": its run clears the tableau")
 	default:
 		s = s.play(h, b, view).comparison(h)
+	}
+	if h.NoWin {
+		s[0] += 'a' - 'A'
+		return "No win remains, so " + string(s.words("."))
 	}
 	return string(s.words("."))
 }
