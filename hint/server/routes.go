@@ -2,12 +2,15 @@ package server
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	_ "embed"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"strings"
 
+	"github.com/golfgym/golfgym/env/golf"
 	"github.com/golfgym/golfgym/env/golf/notation"
 	"github.com/golfgym/golfgym/eval/grade"
 	"github.com/golfgym/golfgym/eval/review"
@@ -42,18 +45,19 @@ func (s *Server) agents([]byte, *http.Request, []byte) ([]byte, error) {
 }
 
 func (s *Server) deal(dst []byte, r *http.Request, _ []byte) ([]byte, error) {
-	name, rules := namedDeal(r)
-	return table.Deal(dst, name, rules)
-}
-
-func namedDeal(r *http.Request) (name, rules string) {
-	query := r.URL.Query()
-	// A query turns the + before a modifier into a space.
-	return query.Get("deal"), strings.Join(strings.Fields(query.Get("rules")), "+")
+	query, err := readQuery(r, "deal", "rules")
+	if err != nil {
+		return nil, err
+	}
+	return table.Deal(dst, query.Get("deal"), query.Get("rules"))
 }
 
 func (s *Server) par(_ []byte, r *http.Request, _ []byte) ([]byte, error) {
-	board, _, err := table.Board(namedDeal(r))
+	query, err := readQuery(r, "deal", "rules")
+	if err != nil {
+		return nil, err
+	}
+	board, _, err := table.Board(query.Get("deal"), query.Get("rules"))
 	if err != nil {
 		return nil, err
 	}
@@ -65,6 +69,9 @@ func (s *Server) par(_ []byte, r *http.Request, _ []byte) ([]byte, error) {
 }
 
 func (s *Server) review(_ []byte, r *http.Request, body []byte) ([]byte, error) {
+	if _, err := readQuery(r); err != nil {
+		return nil, err
+	}
 	record, err := review.ParseRecord(body, nil)
 	if err != nil {
 		return nil, err
@@ -78,10 +85,15 @@ func (s *Server) review(_ []byte, r *http.Request, body []byte) ([]byte, error) 
 	})
 }
 
-func move(dst []byte, _ *http.Request, body []byte) ([]byte, error) { return table.Move(dst, body) }
+func move(dst []byte, r *http.Request, body []byte) ([]byte, error) {
+	if _, err := readQuery(r); err != nil {
+		return nil, err
+	}
+	return table.Move(dst, body)
+}
 
 func (s *Server) hint(dst []byte, r *http.Request, body []byte) ([]byte, error) {
-	request, err := s.hintRequest(body)
+	request, err := s.hintRequest(r, body)
 	if err != nil {
 		return nil, err
 	}
@@ -95,17 +107,52 @@ func (s *Server) hint(dst []byte, r *http.Request, body []byte) ([]byte, error) 
 	})
 }
 
-// hintRequest reads a JSON position, or one board in any other form.
-func (s *Server) hintRequest(body []byte) (hint.Request, error) {
+func (s *Server) hintRequest(r *http.Request, body []byte) (request hint.Request, err error) {
+	query, err := readQuery(r, "rules", "agent", "objective", "seed")
+	if err != nil {
+		return request, err
+	}
+	entry, err := parseBoard(body)
+	if err != nil {
+		return request, err
+	}
+	if text := query.Get("rules"); text != "" {
+		rules, err := golf.ParseRules(text)
+		if err = cmp.Or(err, entry.Settle(&rules)); err != nil {
+			return request, err
+		}
+		entry.HasRules = true // so that the operator's rules cannot replace them unnoticed
+	}
+	if request, err = s.advisor.Request(&entry); err == nil {
+		err = addQuery(&request, query)
+	}
+	return request, err
+}
+
+// parseBoard reads a JSON position, or one board in any other form.
+func parseBoard(body []byte) (notation.Entry, error) {
 	if bytes.HasPrefix(body, []byte("{")) {
-		return s.advisor.ParseRequest(body)
+		return notation.ParseJSON(body)
 	}
 	entries, err := notation.Parse(body)
 	if err != nil {
-		return hint.Request{}, err
+		return notation.Entry{}, err
 	}
 	if len(entries) > 1 {
-		return hint.Request{}, bad.Input("the body has %d boards: send one a request", len(entries))
+		return notation.Entry{}, bad.Input("the body has %d boards: send one a request", len(entries))
 	}
-	return s.advisor.Request(&entries[0])
+	return entries[0], nil
+}
+
+// wrongMethod answers for a path that takes another method.
+func wrongMethod(method string) http.HandlerFunc {
+	allow := strings.Replace(method, http.MethodGet, "GET, HEAD", 1)
+	return func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Allow", allow)
+		write(w, http.StatusMethodNotAllowed, hint.AppendError(nil, fmt.Errorf("%s takes %s", r.URL.Path, method)))
+	}
+}
+
+func unknownPath(w http.ResponseWriter, r *http.Request) {
+	write(w, http.StatusNotFound, hint.AppendError(nil, fmt.Errorf("there is no %.60q: /openapi.json lists the requests", r.URL.Path)))
 }

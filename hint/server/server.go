@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/http"
 	"runtime"
+	"strings"
 	"sync"
 	"time"
 
@@ -78,7 +79,11 @@ func New(options Options) (*Server, error) {
 	mux := http.NewServeMux()
 	for pattern, answer := range s.routes() {
 		mux.Handle(pattern, s.handle(answer))
+		method, path, _ := strings.Cut(pattern, " ")
+		mux.Handle(path, wrongMethod(method))
 	}
+	mux.HandleFunc("/v1", unknownPath)
+	mux.HandleFunc("/v1/", unknownPath)
 	servePage(mux)
 	if s.handler, err = guardOrigins(mux, options.Origins); err != nil {
 		return nil, err
