@@ -16,7 +16,8 @@ const (
 	comment          // as if it were not there
 	header           // the rules, the waste, the stock or the played cards
 	column
-	note // other words: a title outside a board, a mistake inside one
+	misnamed // an unknown name and cards
+	note     // other words: a title outside a board, a mistake inside one
 )
 
 // A line is one line of a text board.
@@ -25,6 +26,7 @@ type line struct {
 	kind   lineKind
 	part   int      // of a header
 	solver bool     // the header is "Foundations:"
+	listed bool     // the header's words are in brackets
 	label  int      // of a column: the number in front of it, if any
 	words  []string // after the header's name or the column's label
 }
@@ -66,12 +68,19 @@ func parseLine(number int, text string) line {
 		if len(l.words) > 0 && strings.EqualFold(l.words[0], "pile") {
 			l.words = l.words[1:]
 		}
+		if l.listed = strings.HasSuffix(text, "]"); l.isProse(text, first) {
+			l.kind, l.words = note, strings.FieldsFunc(text, isSeparator)
+		}
 		return l
 	}
 	switch {
 	case len(l.words) == 1 && (first == "tableau" || first == "columns" || strings.HasPrefix(first, "---")):
 		l.kind = comment
-	case l.cutLabel(text), l.mostlyCards():
+	case l.cutLabel(text):
+		l.kind = column
+	case unknownHeader(text) != "":
+		l.kind, l.words = misnamed, []string{unknownHeader(text)}
+	case l.mostlyCards():
 		l.kind = column
 	default:
 		l.kind = note
@@ -127,6 +136,16 @@ func (l *line) cards() (cards []golf.Card, err error) {
 		cards = append(cards, card)
 	}
 	return cards, nil
+}
+
+// size reads a lone number, and says whether the word "cards" follows it.
+func (l *line) size() (size int, stated, ok bool) {
+	stated = len(l.words) == 2 && strings.TrimSuffix(strings.ToLower(l.words[1]), "s") == "card"
+	if len(l.words) != 1 && !stated || l.listed && isCard(l.words[0]) {
+		return 0, false, false
+	}
+	size, err := strconv.Atoi(l.words[0])
+	return size, stated, err == nil && size >= 0
 }
 
 func (l *line) errorf(format string, args ...any) error {

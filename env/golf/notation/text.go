@@ -2,7 +2,6 @@ package notation
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/golfgym/golfgym/env/golf"
@@ -58,6 +57,9 @@ func splitBoards(text string) ([]*draft, error) {
 	for row := range strings.Lines(text) {
 		number++
 		l := parseLine(number, row)
+		if l.kind == misnamed {
+			return nil, l.errorf(`unknown header %s: write "Stock:", "Waste:" or "Played:", or put # in front of a note`, quote(l.words[0]))
+		}
 		if l.kind == header && wastes > 1 && (len(d.columns) > 0 || len(d.body) == golf.Columns) {
 			d = new(draft)
 			drafts = append(drafts, d)
@@ -171,14 +173,13 @@ func (d *draft) fillStock(b *golf.Board) (err error) {
 		return deduceStock(b, played, anySize)
 	}
 	// A lone number is a size, unless it can be the stock's last card.
-	if size, err := strconv.Atoi(strings.Join(l.words, " ")); err == nil && size >= 0 {
-		shown := faceUp(b)
-		counted := len(played) > 0 && len(shown)+len(played) != golf.DeckCards-1
-		if counted || cardOf(l.words[0]) == 0 {
+	if size, stated, ok := l.size(); ok {
+		counted := len(played) > 0 && len(faceUp(b))+len(played) != golf.DeckCards-1
+		if stated || counted || !isCard(l.words[0]) {
 			return deduceStock(b, played, size)
 		}
-		if len(played) == 0 && slices.ContainsFunc(shown, func(c golf.Card) bool { return c.Suit() != golf.NoSuit }) {
-			return l.errorf(`%d may be a card or the stock's size: give the card's suit, or the cards under the waste after "Played:"`, size)
+		if len(played) == 0 {
+			return l.errorf(`%d may be a card or the stock's size: write [%[1]d] for the card, or list the cards under the waste after "Played:"`, size)
 		}
 	}
 	if b.Stock, err = l.cards(); err != nil {

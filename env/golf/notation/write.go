@@ -53,7 +53,11 @@ func AppendText(dst []byte, b *golf.Board) []byte {
 			dst = appendLine(append(dst, "Played: "...), under)
 		}
 	case len(b.Stock) > 0:
-		dst = appendLine(append(dst, "Talon: "...), b.Stock)
+		if dst = append(dst, "Talon: "...); len(b.Stock) == 1 && b.Stock[0].Suit() == golf.NoSuit {
+			dst = append(appendCard(append(dst, '['), b.Stock[0]), "]\n"...) // a bare 9 could be a size
+		} else {
+			dst = appendLine(dst, b.Stock)
+		}
 		fallthrough
 	default:
 		dst = appendLine(append(dst, "Foundations: "...), waste)
