@@ -109,6 +109,25 @@ def test_compare_gives_the_commands_result(command):
     assert "heuristic" in str(ours)
 
 
+def test_compare_never_drops_an_agents_settings():
+    agent = golfgym.Agent("random", rules="Wrap", seed=5)
+    settings = {"deals": "1-20", "rules": "wrap", "seed": 5}
+    ours, named = (golfgym.compare(a, **settings).agent("random") for a in (agent, "random"))
+    assert ours["mean"] == named["mean"]
+    with pytest.raises(ValueError, match="made for the rules wrap, and compare plays standard"):
+        golfgym.compare(agent, seed=5)
+    with pytest.raises(ValueError, match="has seed=1, but compare seeds every agent"):
+        golfgym.compare({"r": [golfgym.Agent("random", seed=seed) for seed in range(2)]})
+
+
+def test_compare_overwrites_no_other_file(tmp_path):
+    notes = tmp_path / "notes.txt"
+    notes.write_text("mine")
+    with pytest.raises(ValueError, match="will not overwrite"):
+        golfgym.compare("greedy", out=notes)
+    assert notes.read_text() == "mine"
+
+
 def test_seeds_of_a_method_share_a_label():
     pysol = golfgym.Agent("pysol")
     seeds = [leftmost, lambda observations, masks: pysol(observations, masks)]

@@ -145,3 +145,16 @@ def test_bad_calls_raise_and_change_nothing():
     with pytest.raises(ValueError, match="damaged"):
         env.restore(before[:-1])
     assert env.snapshot() == before
+
+
+@pytest.mark.parametrize(
+    ("setting", "cause"),
+    [
+        ({"strict": "no"}, "strict must be True or False"),
+        ({"reward": 3}, "reward must be a str"),
+        ({"max_steps": "9"}, "max_steps must be an int"),
+    ],
+)
+def test_a_setting_of_the_wrong_type_names_the_right_one(setting, cause):
+    with pytest.raises(ValueError, match=cause):
+        golfgym.GolfEnv(**setting)

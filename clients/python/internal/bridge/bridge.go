@@ -5,9 +5,11 @@ package bridge
 import (
 	"cmp"
 	"context"
+	"encoding"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -91,7 +93,8 @@ func Call(text []byte, buffers []Buffer) (answer []byte) {
 	if err := json.Unmarshal(text, r); err != nil {
 		var wrongType *json.UnmarshalTypeError
 		if errors.As(err, &wrongType) {
-			err = bad.Input("%s cannot be the %s", strings.ToLower(wrongType.Field[strings.LastIndex(wrongType.Field, ".")+1:]), wrongType.Value)
+			err = bad.Input("%s must be %s, not this %s", strings.ToLower(wrongType.Field[strings.LastIndex(wrongType.Field, ".")+1:]),
+				pythonType(wrongType.Type), wrongType.Value)
 		}
 		return failure(err)
 	}
@@ -102,6 +105,25 @@ func Call(text []byte, buffers []Buffer) (answer []byte) {
 		return jobs.get(r.ID).wait()
 	}
 	return outcome(operations[r.Operation](r))
+}
+
+// pythonType names what Python must give for a field of a request.
+func pythonType(t reflect.Type) string {
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	switch zero := reflect.Zero(t); {
+	case t.Kind() == reflect.String || reflect.PointerTo(t).Implements(reflect.TypeFor[encoding.TextUnmarshaler]()):
+		return "a str"
+	case t.Kind() == reflect.Bool:
+		return "True or False"
+	case zero.CanUint():
+		return fmt.Sprintf("an int from 0 to 2**%d - 1", t.Bits())
+	case zero.CanInt():
+		return fmt.Sprintf("an int below 2**%d", t.Bits()-1)
+	default:
+		return "a list"
+	}
 }
 
 func outcome(value any, err error) []byte {

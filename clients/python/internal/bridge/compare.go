@@ -23,6 +23,9 @@ type entrant struct {
 	Label  *string
 	Spec   string
 	Policy *int
+	// Rules and Seed are those of an Agent object.
+	Rules *golf.Rules
+	Seed  uint64
 }
 
 func compare(ctx context.Context, r *request) (any, error) {
@@ -57,6 +60,12 @@ func compare(ctx context.Context, r *request) (any, error) {
 }
 
 func (r *request) player(e entrant) (player agents.Player, err error) {
+	if e.Rules != nil && *e.Rules != r.Rules {
+		return player, bad.Input("Agent(%q) was made for the rules %v, and compare plays %v: give both the same rules=", e.Spec, *e.Rules, r.Rules)
+	}
+	if e.Seed != 0 && e.Seed != r.seed() {
+		return player, bad.Input("Agent(%q) has seed=%d, but compare seeds every agent from its own seed=%d: give the seed to compare, and compare again for another", e.Spec, e.Seed, r.seed())
+	}
 	if e.Policy == nil {
 		player, err = parsePlayer(e.Spec, r.Rules)
 	} else {

@@ -63,6 +63,7 @@ def compare(
     Args:
         agents: built-in agents as the command takes them, policies, or dicts that label either.
             A list under one label is the training seeds of one method: `{"ppo": [a, b, c]}`.
+            An `Agent` must have these `rules`, and this `seed` or none.
         observation: the kind that the policies are given.
         out: a CSV file that gets a row a game.
 
@@ -73,9 +74,13 @@ def compare(
     policies: list[Policy] = []
     unlabelled: set[str] = set()
     for label, agent in _flatten(agents, None):
-        if isinstance(agent, str | Agent):
-            spec = agent if isinstance(agent, str) else agent.spec
-            entrants.append({"label": label, "spec": spec})
+        if isinstance(agent, str):
+            entrants.append({"label": label, "spec": agent})
+            continue
+        if isinstance(agent, Agent):
+            entrants.append(
+                {"label": label, "spec": agent.spec, "rules": agent.rules, "seed": agent.seed}
+            )
             continue
         if label is None:
             label = getattr(agent, "__name__", type(agent).__name__)
