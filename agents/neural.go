@@ -2,9 +2,9 @@ package agents
 
 import (
 	"context"
-	"encoding/binary"
-	"encoding/hex"
+	"fmt"
 	"hash/crc32"
+	"unsafe"
 
 	"github.com/golfgym/golfgym/env/golf"
 	"github.com/golfgym/golfgym/internal/bad"
@@ -35,10 +35,10 @@ func chosenModel(o *options, cfg Config, kind models.Kind) (*models.Model, error
 	if err != nil {
 		return nil, err
 	}
-	sum := crc32.NewIEEE()
-	err = binary.Write(sum, binary.LittleEndian, m.Weights)
-	o.digest = hex.EncodeToString(sum.Sum(nil))
-	return m, err
+	// Read in place, since encoding the weights takes longer than a hint.
+	weights := unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(m.Weights))), 4*len(m.Weights))
+	o.digest = fmt.Sprintf("%08x", crc32.ChecksumIEEE(weights))
+	return m, nil
 }
 
 func loadModel(o *options, cfg Config, kind models.Kind) (*models.Model, error) {

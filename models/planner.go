@@ -15,6 +15,7 @@ type Planner struct {
 	runs      golf.Runs
 	// memo holds a turn's values for its later moves, with room for many games in flight.
 	memo    []memoEntry
+	asked   int // of the network, while the memo is small
 	missing []golf.View
 	owners  []int // the end of each missing view
 	fresh   []float32
@@ -26,18 +27,22 @@ type memoEntry struct {
 	value float32
 }
 
-const memoBits = 13
+// The memo starts small, so that a single hint does not pay for it.
+const (
+	firstMemoSize = 1 << 8
+	memoBits      = 13
+)
 
 // NewPlanner returns a planner for a value model.
 func NewPlanner(m *Model, objective golf.Objective) *Planner {
-	return &Planner{evaluator: NewEvaluator(m), objective: objective, memo: make([]memoEntry, 1<<memoBits)}
+	return &Planner{evaluator: NewEvaluator(m), objective: objective, memo: make([]memoEntry, firstMemoSize)}
 }
 
 func (p *Planner) entry(after *golf.View) *memoEntry {
 	low, high := after.StockCounts()
 	const odd = 0x9e3779b97f4a7c15
 	hash := (((after.Row(0)*odd+low)*odd+high)*odd + uint64(after.Heights())) * odd
-	return &p.memo[hash>>(64-memoBits)]
+	return &p.memo[int(hash>>(64-memoBits))&(len(p.memo)-1)]
 }
 
 // Ends returns the ends of all runs from v and the value of each, valid until the next call.
@@ -50,6 +55,11 @@ func (p *Planner) Ends(v *golf.View) ([]golf.RunEnd, []float32) {
 			p.values[i] = e.value
 		} else {
 			p.missing, p.owners = append(p.missing, after), append(p.owners, i)
+		}
+	}
+	if len(p.memo) == firstMemoSize {
+		if p.asked += len(p.missing); p.asked > firstMemoSize/2 {
+			p.memo = make([]memoEntry, 1<<memoBits)
 		}
 	}
 	p.fresh = resize(p.fresh, len(p.missing))
