@@ -3,6 +3,7 @@ package agents
 
 import (
 	"context"
+	"io"
 
 	"github.com/golfgym/golfgym/env/golf"
 )
@@ -13,6 +14,14 @@ import (
 // io.Closer, whoever made it closes it.
 type Agent interface {
 	Act(ctx context.Context, view golf.View, rng *golf.Rand) (golf.Action, error)
+}
+
+// Close closes the agent if it is an io.Closer.
+func Close(agent Agent) error {
+	if closer, ok := agent.(io.Closer); ok {
+		return closer.Close()
+	}
+	return nil
 }
 
 // Func makes a function an Agent.

@@ -2,7 +2,6 @@ package agents
 
 import (
 	"context"
-	"io"
 
 	"github.com/golfgym/golfgym/env/golf"
 )
@@ -49,12 +48,7 @@ func (m mustPlay) Act(ctx context.Context, view golf.View, rng *golf.Rand) (golf
 	return m.agent.Act(ctx, restricted(&view), rng)
 }
 
-func (m mustPlay) Close() error {
-	if c, ok := m.agent.(io.Closer); ok {
-		return c.Close()
-	}
-	return nil
-}
+func (m mustPlay) Close() error { return Close(m.agent) }
 
 type mustPlayBatch struct {
 	batcher Batcher

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"time"
 
@@ -70,10 +69,8 @@ func newTable(m *Match, s *Settings) (*table, error) {
 
 func (t *table) Close() (err error) {
 	for p, agent := range t.agents {
-		if closer, ok := agent.(io.Closer); ok {
-			if closeErr := closer.Close(); closeErr != nil && err == nil {
-				err = fmt.Errorf("agent %s: %w", t.match.Players[p].Label, closeErr)
-			}
+		if closeErr := agents.Close(agent); closeErr != nil && err == nil {
+			err = fmt.Errorf("agent %s: %w", t.match.Players[p].Label, closeErr)
 		}
 	}
 	return err

@@ -3,7 +3,6 @@ package hint
 import (
 	"context"
 	"errors"
-	"io"
 	"slices"
 	"strings"
 	"sync"
@@ -166,7 +165,7 @@ func (a *Advisor) consult(ctx context.Context, key benchKey, seed *uint64, view 
 		stream = b.player.Streams(*seed)
 	}
 	if err := h.advise(ctx, agent, view, stream); err != nil {
-		_ = closeAgent(agent) // it may be broken, and its own error is the one to report
+		_ = agents.Close(agent) // it may be broken, and its own error is the one to report
 		return err
 	}
 	a.mu.Lock()
@@ -226,16 +225,9 @@ func (a *Advisor) Close() (err error) {
 	defer a.mu.Unlock()
 	for _, b := range a.benches {
 		for _, agent := range b.idle {
-			err = errors.Join(err, closeAgent(agent))
+			err = errors.Join(err, agents.Close(agent))
 		}
 		b.idle = nil
 	}
 	return err
-}
-
-func closeAgent(agent agents.Agent) error {
-	if closer, ok := agent.(io.Closer); ok {
-		return closer.Close()
-	}
-	return nil
 }

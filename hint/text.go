@@ -15,12 +15,12 @@ func (h *Hint) Text(b *golf.Board) string {
 	if h.Over {
 		return out.String() + h.Reason + "\n"
 	}
-	fmt.Fprintf(&out, "Hint: %s\n", moveName(b, h.Action))
+	fmt.Fprintf(&out, "Hint: %s\n", b.MoveName(h.Action))
 	if len(h.Run) > 0 {
 		names := make([]string, len(h.Run))
 		next, _ := b.After(h.Action) // a hint's plays are legal
 		for i, a := range h.Run {
-			names[i] = moveName(&next, a)
+			names[i] = next.MoveName(a)
 			next, _ = next.After(a)
 		}
 		fmt.Fprintf(&out, "Then: %s\n", strings.Join(names, ", "))
@@ -39,15 +39,8 @@ func (h *Hint) Text(b *golf.Board) string {
 	fmt.Fprintf(&out, "\n%s (%s):\n", title, source)
 	for a, v := range h.Values {
 		if !math.IsNaN(v) {
-			fmt.Fprintf(&out, "  %-14s"+format+"\n", moveName(b, golf.Action(a)), v*scale)
+			fmt.Fprintf(&out, "  %-14s"+format+"\n", b.MoveName(golf.Action(a)), v*scale)
 		}
 	}
 	return out.String()
-}
-
-func moveName(b *golf.Board, a golf.Action) string {
-	if a == golf.Draw {
-		return a.String()
-	}
-	return fmt.Sprintf("%v (%v)", a, exposed(b, a))
 }

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 
 	"github.com/golfgym/golfgym/agents"
@@ -38,9 +37,7 @@ func Check(ctx context.Context, player agents.Player, opts Options) (err error) 
 		if pair[i], err = player.New(); err != nil {
 			return fmt.Errorf("%s: New: %w", player.Label, err)
 		}
-		if c, ok := pair[i].(io.Closer); ok {
-			defer func() { err = errors.Join(err, c.Close()) }()
-		}
+		defer func() { err = errors.Join(err, agents.Close(pair[i])) }()
 	}
 	peeker, peeks := pair[0].(agents.Peeker)
 	switch {

@@ -51,13 +51,13 @@ func compareCommand() *cobra.Command {
 	dealsFlag(cmd, &c.deals, "1-1000")
 	seedFlag(cmd, &c.match.Seed)
 	workersFlag(cmd, &c.match.Workers)
+	ordersFlag(cmd, &c.match.Orders)
 	shardFlag(cmd, &c.match.Shard)
 	c.results.add(cmd)
 	c.newSolver = memoryFlag(cmd)
 	flags := cmd.Flags()
 	flags.BoolVar(&c.luck, "luck", false, "also give each mean without the luck of the draws, as the shipped network judges it")
 	flags.BoolVar(&c.regret, "regret", false, "solve each deal, and give each agent's expected loss against best play and its exact luck-adjusted mean")
-	flags.Var(boundedInt{&c.match.Orders, 1, eval.MaxOrders}, "orders", "play each deal `K` times: as dealt, then with its stock reshuffled")
 	flags.BoolVar(&c.match.Resume, "resume", false, "finish the run in --out, if there is one; with no agent named, by its own settings")
 	return cmd
 }

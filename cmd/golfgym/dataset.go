@@ -8,7 +8,6 @@ import (
 	"github.com/golfgym/golfgym/agents"
 	"github.com/golfgym/golfgym/env"
 	"github.com/golfgym/golfgym/env/golf"
-	"github.com/golfgym/golfgym/eval"
 	"github.com/golfgym/golfgym/eval/dataset"
 	"github.com/golfgym/golfgym/internal/bad"
 	"github.com/golfgym/golfgym/internal/progress"
@@ -32,6 +31,7 @@ func datasetCommand() *cobra.Command {
 	dealsFlag(cmd, &dealSpec, "train:1-1000")
 	seedFlag(cmd, &o.Seed)
 	workersFlag(cmd, &o.Workers)
+	ordersFlag(cmd, &o.Orders)
 	shardFlag(cmd, &o.Shard)
 	objectiveFlag(cmd, &o.Objective)
 	newSolver := memoryFlag(cmd)
@@ -39,7 +39,6 @@ func datasetCommand() *cobra.Command {
 	flags.StringVar(&agent, "agent", "heuristic", "the `AGENT` that plays")
 	outputFlag(cmd, &out, "out", "the Parquet `FILE` to write", parquetFile)
 	flags.BoolVar(&values, "values", false, "add the exact value of every action, under --objective")
-	flags.Var(boundedInt{&o.Orders, 1, eval.MaxOrders}, "orders", "play each deal `K` times: as dealt, then with its stock reshuffled")
 	flags.TextVar(&o.Observation, "observation", env.Compact, "`KIND` of observation: compact or one-hot")
 	flags.TextVar(&o.Reward, "reward", env.Removed, "`KIND` of reward: removed, left or win")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {

@@ -8,6 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/golfgym/golfgym/env/golf"
+	"github.com/golfgym/golfgym/eval"
+	"github.com/golfgym/golfgym/internal/parallel"
 	"github.com/golfgym/golfgym/internal/settings"
 )
 
@@ -24,6 +26,14 @@ func dealsFlag(cmd *cobra.Command, spec *string, fallback string) {
 		"`SET` of deals, comma-separated: 1-10000, train:1-9, validation:1-9, pysol:1-9, kpat:7, daily, daily:2027-01-02 or a board file")
 }
 
+func ordersFlag(cmd *cobra.Command, orders *int) {
+	cmd.Flags().Var(boundedInt{orders, 1, eval.MaxOrders}, "orders", "play each deal `K` times: as dealt, then with its stock reshuffled")
+}
+
+func shardFlag(cmd *cobra.Command, shard *eval.Shard) {
+	cmd.Flags().TextVar(shard, "shard", eval.Shard{}, "take only part `I/N` of the deals, counting from 1")
+}
+
 func seedFlag(cmd *cobra.Command, seed *uint64) {
 	cmd.Flags().Var(settings.Whole(seed), "seed", "seed of every random choice")
 }
@@ -32,11 +42,10 @@ func jsonFlag(cmd *cobra.Command, on *bool) {
 	cmd.Flags().BoolVar(on, "json", false, "print JSON")
 }
 
-const maxWorkers = 4096
 
 func workersFlag(cmd *cobra.Command, workers *int) {
 	*workers = runtime.GOMAXPROCS(0)
-	cmd.Flags().Var(boundedInt{workers, 1, maxWorkers}, "workers", "threads to use; every core by default")
+	cmd.Flags().Var(boundedInt{workers, 1, parallel.MaxWorkers}, "workers", "threads to use; every core by default")
 }
 
 // boundedInt is an integer flag that refuses values outside a range.

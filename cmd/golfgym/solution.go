@@ -60,20 +60,12 @@ func (s *exactValues) writeText(w *bytes.Buffer, board *golf.Board) {
 		if value == nil {
 			continue
 		}
-		fmt.Fprintf(w, "  %-14s"+format, moveName(board, golf.Action(a)), *value*scale)
+		fmt.Fprintf(w, "  %-14s"+format, board.MoveName(golf.Action(a)), *value*scale)
 		if *value == s.Value {
 			w.WriteString("  best")
 		}
 		w.WriteByte('\n')
 	}
-}
-
-func moveName(board *golf.Board, a golf.Action) string {
-	if a == golf.Draw {
-		return a.String()
-	}
-	column := board.Columns[a]
-	return fmt.Sprintf("%v (%v)", a, column[len(column)-1])
 }
 
 // bestLine is the solution that sees the stock.

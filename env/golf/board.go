@@ -173,3 +173,12 @@ func (b Board) String() string {
 	slices.Sort(ranks)
 	return fmt.Sprintf("%s\nwaste %v, stock %d %v\n", strings.Join(lines, "\n"), b.Waste, len(ranks), ranks)
 }
+
+// MoveName names a legal action for people, with the card that it plays: "column 7 (2S)" or "draw".
+func (b *Board) MoveName(a Action) string {
+	if a == Draw {
+		return a.String()
+	}
+	column := b.Columns[a]
+	return fmt.Sprintf("%v (%v)", a, column[len(column)-1])
+}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"time"
 
@@ -43,12 +42,7 @@ func newPlayer(o *Options) (*player, error) {
 	return &player{o, agent}, err
 }
 
-func (p *player) Close() error {
-	if closer, ok := p.agent.(io.Closer); ok {
-		return closer.Close()
-	}
-	return nil
-}
+func (p *player) Close() error { return agents.Close(p.agent) }
 
 func (p *player) play(ctx context.Context, c chunk) ([]game, error) {
 	games := make([]game, c.end-c.first)

@@ -5,7 +5,6 @@ package grade
 import (
 	"context"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
@@ -141,9 +140,4 @@ func (g *grader) grade(ctx context.Context, i int64) (*Grade, error) {
 	return grade, nil
 }
 
-func (g *grader) Close() error {
-	if c, ok := g.hints.(io.Closer); ok {
-		return c.Close()
-	}
-	return nil
-}
+func (g *grader) Close() error { return agents.Close(g.hints) }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 	"unicode"
@@ -33,9 +32,7 @@ func Play(ctx context.Context, player agents.Player, set *deals.Set, i int64, or
 	if err != nil {
 		return r, err
 	}
-	if c, ok := agent.(io.Closer); ok {
-		defer func() { err = errors.Join(err, c.Close()) }()
-	}
+	defer func() { err = errors.Join(err, agents.Close(agent)) }()
 	r = Start(set, i, order, seed)
 	r.Player, r.Peeks = player.Label, player.Peeks
 	position := set.Game(i, order, seed)

@@ -17,8 +17,8 @@ import (
 	"github.com/golfgym/golfgym/internal/bad"
 )
 
-// RecordVersion is the version of the game record that this release writes.
-const RecordVersion = 1
+// recordVersion is the version of the game record that this release writes.
+const recordVersion = 1
 
 // A Record is one game, finished or not. As JSON it is the position at the start, with the fields
 // "version" and "moves" and those of its Origin.
@@ -53,7 +53,7 @@ func (r Record) MarshalJSON() ([]byte, error) {
 		Version int `json:"version"`
 		Origin
 		Moves []int `json:"moves"`
-	}{RecordVersion, r.Origin, numbers(r.Moves)})
+	}{recordVersion, r.Origin, numbers(r.Moves)})
 	if err != nil {
 		return nil, err
 	}
@@ -89,8 +89,8 @@ func ParseRecord(data []byte, asked *golf.Rules) (Record, error) {
 		err = json.Unmarshal(data, &doc)
 	}
 	// A later version may have changed any other field, so this comes before their errors.
-	if doc.Version != 0 && doc.Version != RecordVersion {
-		return Record{}, bad.Input("the game record has version %d, and this release reads version %d", doc.Version, RecordVersion)
+	if doc.Version != 0 && doc.Version != recordVersion {
+		return Record{}, bad.Input("the game record has version %d, and this release reads version %d", doc.Version, recordVersion)
 	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		field := cmp.Or(strings.ToLower(strings.TrimPrefix(wrong.Field, "Origin.")), "the top level")

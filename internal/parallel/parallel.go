@@ -11,6 +11,9 @@ import (
 	"sync"
 )
 
+// MaxWorkers is the most workers that a user may ask for.
+const MaxWorkers = 4096
+
 // lead is how many jobs a worker may run ahead of the results handed over, on average.
 const lead = 16
 

@@ -45,7 +45,7 @@ func Flags(record any) *pflag.FlagSet {
 		help := tag.Get("help")
 		switch p := value.Addr().Interface().(type) {
 		case text:
-			flags.TextVar(p, name, p, help)
+			flags.TextVar(p, name, p, "`"+strings.ToUpper(name)+"`: "+help)
 		case *time.Duration:
 			flags.DurationVar(p, name, *p, help)
 		case *int:

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io"
 	"os"
 	"sync"
 
@@ -49,16 +48,9 @@ func openAgent(r *request) (any, error) {
 
 func closeAgent(r *request) (_ any, err error) {
 	for _, agent := range teams.take(r.Agent).idle {
-		err = errors.Join(err, dismiss(agent))
+		err = errors.Join(err, agents.Close(agent))
 	}
 	return nil, err
-}
-
-func dismiss(agent agents.Agent) error {
-	if closer, ok := agent.(io.Closer); ok {
-		return closer.Close()
-	}
-	return nil
 }
 
 // with lends an agent to f, and keeps it for later unless f fails.
@@ -75,7 +67,7 @@ func (t *team) with(f func(agents.Agent) error) (err error) {
 		}
 	}
 	if err := f(agent); err != nil {
-		return errors.Join(err, dismiss(agent))
+		return errors.Join(err, agents.Close(agent))
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -89,11 +81,9 @@ type part struct {
 	index []int
 }
 
-const maxWorkers = 4096
-
 func (r *request) checkWorkers() error {
-	if r.Workers < 0 || r.Workers > maxWorkers {
-		return bad.Input("%d workers: choose 1 to %d", r.Workers, maxWorkers)
+	if r.Workers < 0 || r.Workers > parallel.MaxWorkers {
+		return bad.Input("%d workers: choose 1 to %d", r.Workers, parallel.MaxWorkers)
 	}
 	return nil
 }
