@@ -36,6 +36,11 @@ func addHelp(root *cobra.Command) {
 	}
 }
 
+// fitted wraps text for people to the terminal that the command prints on, if it prints on one.
+func fitted(cmd *cobra.Command, text string) string {
+	return terminal.Wrap(text, terminal.Width(cmd.OutOrStdout()))
+}
+
 func fitHelp(text string, width int) string {
 	if terminal.Fits(text, width) {
 		return text

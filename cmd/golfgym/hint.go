@@ -97,9 +97,9 @@ func printHints(cmd *cobra.Command, advisor *hint.Advisor, path string, asJSON b
 		case asJSON:
 			text = string(h.AppendJSON(nil)) + "\n"
 		case len(boards) > 1:
-			text = fmt.Sprintf("%s\n%s\n", board.name, h.Text(&request.Board))
+			text = fmt.Sprintf("%s\n%s\n", board.name, fitted(cmd, h.Text(&request.Board)))
 		default:
-			text = h.Text(&request.Board)
+			text = fitted(cmd, h.Text(&request.Board))
 		}
 		if _, err := io.WriteString(cmd.OutOrStdout(), text); err != nil {
 			return err

@@ -68,7 +68,7 @@ with the --moves played or an --agent to play it, which plays the game that it d
 		if asJSON {
 			return json.NewEncoder(cmd.OutOrStdout()).Encode(result)
 		}
-		_, err = io.WriteString(cmd.OutOrStdout(), result.String())
+		_, err = io.WriteString(cmd.OutOrStdout(), fitted(cmd, result.String()))
 		return err
 	}
 	cmd.Flags().StringVar(&game.deal, "deals", "", "one `DEAL`: 17, pysol:17, kpat:7, daily or a board file")

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/golfgym/golfgym/env/golf"
+	"github.com/golfgym/golfgym/internal/terminal"
 )
 
 // A solution is what solve prints for one position: its fields in JSON, or its text.
@@ -15,14 +16,14 @@ type solution interface {
 	writeText(w *bytes.Buffer, board *golf.Board)
 }
 
-func formatSolution(s solution, board *golf.Board, asJSON bool) ([]byte, error) {
+func formatSolution(s solution, board *golf.Board, asJSON bool, width int) ([]byte, error) {
 	var text bytes.Buffer
 	if asJSON {
 		err := json.NewEncoder(&text).Encode(s)
 		return text.Bytes(), err
 	}
 	s.writeText(&text, board)
-	return append(text.Bytes(), '\n'), nil
+	return append([]byte(terminal.Wrap(text.String(), width)), '\n'), nil
 }
 
 // exactValues is the solution with the stock's order hidden.

@@ -14,6 +14,7 @@ import (
 	"github.com/golfgym/golfgym/internal/bad"
 	"github.com/golfgym/golfgym/internal/parallel"
 	"github.com/golfgym/golfgym/internal/progress"
+	"github.com/golfgym/golfgym/internal/terminal"
 )
 
 func init() { commands = append(commands, solveCommand) }
@@ -36,7 +37,7 @@ The positions are those in the files ("-" is standard input), then those of --de
 	}
 	newPool := memoryFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		s.pool = newPool()
+		s.pool, s.width = newPool(), terminal.Width(cmd.OutOrStdout())
 		if err := s.read(cmd, paths, spec); err != nil {
 			return err
 		}
@@ -57,6 +58,7 @@ type solver struct {
 	objective    golf.Objective
 	peek, asJSON bool
 	workers      int
+	width        int // of the terminal
 	shard        eval.Shard
 	pool         *exact.Pool
 
@@ -165,7 +167,7 @@ func (s *solver) solve(ctx context.Context, peeker *exact.Peeker, i int64) ([]by
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	report(1)
-	return formatSolution(result, &board, s.asJSON)
+	return formatSolution(result, &board, s.asJSON, s.width)
 }
 
 func (s *solver) result(ctx context.Context, peeker *exact.Peeker, name string, board *golf.Board, report func(float64)) (solution, error) {

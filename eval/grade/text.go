@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/golfgym/golfgym/env/golf"
+	"github.com/golfgym/golfgym/internal/terminal"
 )
 
 // A Table writes grades for people, a line each as they come.
@@ -16,13 +17,22 @@ type Table struct {
 	rows, winnable, hinted, hintWins int64
 }
 
-const tableRow = "%-18s %-13s %-16s %4s %11s  %s\n"
+// A terminal without room for a wide row gets the line of play under the rest.
+const (
+	wideRow   = "%-18s %-13s %-16s %4s %11s  %s\n"
+	wideWidth = 68 + golf.DeckCards
+	narrowRow = "%-16s %-12s %-15s %3s %10s\n  %s\n"
+)
 
 // Add writes one grade, after the heading if it is the first.
 func (t *Table) Add(g *Grade) error {
 	var b strings.Builder
+	row := wideRow
+	if width := terminal.Width(t.Out); width > 0 && width < wideWidth {
+		row = narrowRow
+	}
 	if t.rows++; t.rows == 1 {
-		fmt.Fprintf(&b, tableRow, "deal", "seeing stock", "following hints", "par", "difficulty", "best line seeing stock (columns from 1, d = draw)")
+		fmt.Fprintf(&b, row, "deal", "seeing stock", "following hints", "par", "difficulty", "best line seeing stock (columns from 1, d = draw)")
 	}
 	if g.Seer.Wins {
 		t.winnable++
@@ -34,7 +44,7 @@ func (t *Table) Add(g *Grade) error {
 			t.hintWins++
 		}
 	}
-	fmt.Fprintf(&b, tableRow, g.Deal, g.Seer.score(), hints, strconv.Itoa(g.Par), strconv.Itoa(g.Difficulty)+"%", g.Seer.line())
+	fmt.Fprintf(&b, row, g.Deal, g.Seer.score(), hints, strconv.Itoa(g.Par), strconv.Itoa(g.Difficulty)+"%", g.Seer.line())
 	_, err := io.WriteString(t.Out, b.String())
 	return err
 }
@@ -45,7 +55,7 @@ func (t *Table) Finish(graded int64) error {
 	if t.hinted > 0 {
 		text += fmt.Sprintf(";\nfollowing the hints, without seeing it, wins %d", t.hintWins)
 	}
-	_, err := io.WriteString(t.Out, text+".\n")
+	_, err := io.WriteString(t.Out, terminal.Wrap(text+".\n", terminal.Width(t.Out)))
 	return err
 }
 

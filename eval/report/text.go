@@ -9,18 +9,38 @@ import (
 	"github.com/rivo/uniseg"
 
 	"github.com/golfgym/golfgym/eval"
+	"github.com/golfgym/golfgym/internal/terminal"
 )
 
-// Text writes the ranking, the pairs, and the command that reproduces them.
+// Text writes the ranking, the pairs, and the command that reproduces them. On a terminal that is
+// too narrow for a table, it leaves out the table's lesser columns.
 func Text(w io.Writer, r *eval.Result) error {
-	sections := []string{heading(r) + "\n"}
+	_, err := io.WriteString(w, text(r, terminal.Width(w)))
+	return err
+}
+
+func text(r *eval.Result, width int) string {
+	sections := []string{terminal.Wrap(heading(r)+"\n", width)}
 	if r.Games > 0 {
 		s := newScale(r)
-		sections = append(sections, rankingText(r, s), regretText(r, s), pairsText(r, s), adjustedPairsText(r, s), legend(r, s)+advice(r))
+		sections = append(sections, rankingText(r, s, width), regretText(r, s, width), pairsText(r, s, width), adjustedPairsText(r, s, width),
+			terminal.Wrap(legend(r, s)+advice(r), width))
 	}
 	sections = append(slices.DeleteFunc(sections, func(text string) bool { return text == "" }), "To reproduce: "+r.Command+"\n")
-	_, err := io.WriteString(w, strings.Join(sections, "\n"))
-	return err
+	return strings.Join(sections, "\n")
+}
+
+// fittedTable is table without the lesser columns, which go in the order given until it fits.
+func fittedTable(align string, rows [][]string, width int, lesser ...int) string {
+	for _, c := range lesser {
+		if terminal.Fits(table(align, rows), width) {
+			break
+		}
+		for _, row := range rows {
+			row[c] = ""
+		}
+	}
+	return table(align, rows)
 }
 
 // table lays out rows. align has < or > for each column.
@@ -58,7 +78,7 @@ func eachScore(r *eval.Result, visit func(rank, name string, a eval.Score)) {
 	}
 }
 
-func rankingText(r *eval.Result, s scale) string {
+func rankingText(r *eval.Result, s scale, width int) string {
 	rows := [][]string{{"", "agent", "cards left", "", "games won", "0 cards   35", "a move"}}
 	if hasAdjusted(r) {
 		rows[0][3] = "luck-adjusted"
@@ -71,7 +91,7 @@ func rankingText(r *eval.Result, s scale) string {
 		rows = append(rows, []string{rank, name, s.mean(a.Mean, a.CI95), adjusted,
 			fmt.Sprintf("%s%% (%s)", s.percent(a.WinRate), s.percentRange(a.WinCI95)), sparkline(a.Histogram[:]), duration(a.SecondsPerMove)})
 	})
-	return table("><>>><>", rows)
+	return fittedTable("><>>><>", rows, width, 5, 6, 4)
 }
 
 // sparkline draws a histogram with three scores to a bar.
@@ -88,7 +108,7 @@ func sparkline(histogram []int64) string {
 	return string(line)
 }
 
-func regretText(r *eval.Result, s scale) string {
+func regretText(r *eval.Result, s scale, width int) string {
 	if r.Optimal == nil {
 		return ""
 	}
@@ -104,11 +124,11 @@ func regretText(r *eval.Result, s scale) string {
 		}
 		rows = append(rows, row)
 	})
-	return fmt.Sprintf("Best play leaves %s cards on these deals. Regret is the expected loss against it.\n\n", s.mean(r.Optimal.Mean, r.Optimal.CI95)) +
-		table("><>>"+strings.Repeat(">", len(names)), rows)
+	intro := fmt.Sprintf("Best play leaves %s cards on these deals. Regret is the expected loss against it.\n\n", s.mean(r.Optimal.Mean, r.Optimal.CI95))
+	return terminal.Wrap(intro, width) + table("><>>"+strings.Repeat(">", len(names)), rows)
 }
 
-func pairsText(r *eval.Result, s scale) string {
+func pairsText(r *eval.Result, s scale, width int) string {
 	if len(r.Pairs) == 0 {
 		return ""
 	}
@@ -117,10 +137,10 @@ func pairsText(r *eval.Result, s scale) string {
 		rows = append(rows, []string{shown[p.A], shown[p.B], s.signed(p.Diff) + s.margin(p.CI95),
 			fmt.Sprintf("%d/%d/%d", p.Better, p.Tied, p.Worse), pValue(p.P), p.Verdict})
 	}
-	return table("<<>>><", rows)
+	return fittedTable("<<>>><", rows, width, 3, 4)
 }
 
-func adjustedPairsText(r *eval.Result, s scale) string {
+func adjustedPairsText(r *eval.Result, s scale, width int) string {
 	if len(r.Pairs) == 0 || !hasAdjusted(r) {
 		return ""
 	}
@@ -129,7 +149,7 @@ func adjustedPairsText(r *eval.Result, s scale) string {
 		d := p.Adjusted
 		rows = append(rows, []string{shown[p.A], shown[p.B], s.signed(d.Diff) + s.margin(d.CI95), pValue(d.P), d.Verdict})
 	}
-	return table("<<>><", rows)
+	return fittedTable("<<>><", rows, width, 3)
 }
 
 func legend(r *eval.Result, s scale) string {

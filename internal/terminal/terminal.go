@@ -50,6 +50,9 @@ const (
 // Wrap breaks the lines that are too wide between words. A description in a list keeps to its
 // column. Any other indented line is code or a table, and stays whole.
 func Wrap(text string, width int) string {
+	if Fits(text, width) {
+		return text
+	}
 	var out strings.Builder
 	for line := range strings.Lines(text) {
 		switch entry := listEntry.FindStringSubmatch(line); {
