@@ -42,7 +42,6 @@ func jsonFlag(cmd *cobra.Command, on *bool) {
 	cmd.Flags().BoolVar(on, "json", false, "print JSON")
 }
 
-
 func workersFlag(cmd *cobra.Command, workers *int) {
 	*workers = runtime.GOMAXPROCS(0)
 	cmd.Flags().Var(boundedInt{workers, 1, parallel.MaxWorkers}, "workers", "threads to use; every core by default")

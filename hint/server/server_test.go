@@ -190,7 +190,7 @@ func TestThePageIsServed(t *testing.T) {
 }
 
 func FuzzBodies(f *testing.F) {
-	s, _ := newServer(f, Options{Timeout: 20 * time.Millisecond})
+	s, _ := newServer(f, Options{Timeout: time.Millisecond}) // the readers are the target, not the solves
 	for _, c := range exchanges {
 		f.Add(c.body)
 	}
