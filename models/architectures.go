@@ -31,9 +31,9 @@ type Architecture struct {
 
 // The largest sizes of a network.
 const (
-	MaxWidth   = 1024
-	MaxDepth   = 32
-	MaxWeights = 16 << 20
+	maxWidth   = 1024
+	maxDepth   = 32
+	maxWeights = 16 << 20
 )
 
 // nets has a builder for each value of Architecture.Net. What a released name builds is part of
@@ -61,16 +61,16 @@ func (a Architecture) Build(rules golf.Rules) (*Network, error) {
 		return nil, bad.Input("unknown network %q: choose %s", a.Net, strings.Join(slices.Sorted(maps.Keys(nets)), " or "))
 	case a.Kind != Value && a.Kind != Policy:
 		return nil, bad.Input("unknown kind of model %q: the kinds are value and policy", a.Kind)
-	case a.Width < 1 || a.Width > MaxWidth || a.Depth < 1 || a.Depth > MaxDepth:
-		return nil, bad.Input("a network of width %d and depth %d: the width is 1 to %d and the depth 1 to %d", a.Width, a.Depth, MaxWidth, MaxDepth)
+	case a.Width < 1 || a.Width > maxWidth || a.Depth < 1 || a.Depth > maxDepth:
+		return nil, bad.Input("a network of width %d and depth %d: the width is 1 to %d and the depth 1 to %d", a.Width, a.Depth, maxWidth, maxDepth)
 	}
 	n := &Network{Heads: map[Head]int{}, Wraps: rules.Base() == golf.Wrap}
 	net.build(n, a, rules)
 	if _, ok := n.Heads[Stay]; a.Kind == Value && !ok {
 		return nil, bad.Input("the %s network makes policies only: a value model needs graph", a.Net)
 	}
-	if n.Size > MaxWeights {
-		return nil, bad.Input("a network of %d weights: the limit is %d", n.Size, MaxWeights)
+	if n.Size > maxWeights {
+		return nil, bad.Input("a network of %d weights: the limit is %d", n.Size, maxWeights)
 	}
 	return n, nil
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/golfgym/golfgym/internal/tensorfile"
 )
 
-var format = tensorfile.Format{Name: "golfgym model", Version: 1, MaxBytes: 4*MaxWeights + 4<<20}
+var format = tensorfile.Format{Name: "golfgym model", Version: 1, MaxBytes: 4*maxWeights + 4<<20}
 
 // Encode returns the model as a safetensors file. Equal models give equal bytes.
 func (m *Model) Encode() ([]byte, error) {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 
 	"github.com/golfgym/golfgym/agents"
@@ -89,9 +88,7 @@ func (m *Imitate) UnmarshalBinary(data []byte) error {
 // Close ends the teachers.
 func (m *Imitate) Close() (err error) {
 	for _, teacher := range m.teachers {
-		if closer, ok := teacher.(io.Closer); ok {
-			err = errors.Join(err, closer.Close())
-		}
+		err = errors.Join(err, agents.Close(teacher))
 	}
 	m.teachers = nil
 	return err

@@ -68,8 +68,8 @@ func shardCount(net *models.Network, batch int) int {
 	return count
 }
 
-// MaxMemory is the most bytes that a Learner takes.
-const MaxMemory int64 = 4 << 30
+// maxMemory is the most bytes that a Learner takes.
+const maxMemory int64 = 4 << 30
 
 // memory estimates a learner's bytes: each layer's output and input with their gradients, and each
 // shard's gradient and transposed weights.
@@ -86,9 +86,9 @@ func NewLearner(m *models.Model, config Config) (*Learner, error) {
 	if config.Batch < 1 {
 		return nil, errors.New("a learner needs a batch size")
 	}
-	if need := memory(m.Network, config.Batch); need > MaxMemory {
+	if need := memory(m.Network, config.Batch); need > maxMemory {
 		return nil, bad.Input("a batch of %d on a %v network needs about %d GiB, and the limit is %d: lower --batch, --width or --depth",
-			config.Batch, m.Architecture, need>>30, MaxMemory>>30)
+			config.Batch, m.Architecture, need>>30, maxMemory>>30)
 	}
 	l := &Learner{config: config, model: m, updaters: newUpdaters(m.Network, config.Muon)}
 	l.State = OptimizerState{First: make([]float32, len(m.Weights)), Second: make([]float32, len(m.Weights))}

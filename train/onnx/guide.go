@@ -39,7 +39,7 @@ func Guide(m *models.Model, rules golf.Rules, count int) ([]byte, error) {
 		"rules":   rules,
 		"input": object{"name": input, "type": "int64", "shape": []any{"batch", env.CompactSize}, "slots": slots,
 			"ranks": "1 is an ace, 13 a king and 0 no card; columns count from 0"},
-		"output": object{"name": output, "type": "float32", "shape": []any{"batch", golf.Actions}, "illegal": Illegal,
+		"output": object{"name": output, "type": "float32", "shape": []any{"batch", golf.Actions}, "illegal": illegal,
 			"actions": "0 to 6 play a column and 7 draws; the largest score is the hint; if all are illegal the game is over"},
 		"vectors": vectors,
 	})
@@ -61,7 +61,7 @@ func testVectors(m *models.Model, rules golf.Rules, count int) (vectors []vector
 				v.Action = out.Best(view.Legal())
 				for a, score := range out(models.Scores) {
 					if v.Scores[a] = score; !view.Legal().Has(golf.Action(a)) {
-						v.Scores[a] = Illegal
+						v.Scores[a] = illegal
 					} else if score > out(models.Scores)[v.Action]-margin {
 						rivals++
 					}

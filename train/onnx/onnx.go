@@ -18,8 +18,8 @@ const (
 	input, output = "observation", "scores"
 	// version is that of the graph's input and output, and of the guide.
 	version = 1
-	// Illegal is the score of an illegal action.
-	Illegal = -1e9
+	// illegal is the score of an illegal action.
+	illegal = -1e9
 )
 
 // An exporter writes a network with a fixed number of nodes: a layer is batch × places × width,
@@ -35,7 +35,7 @@ type exporter struct {
 }
 
 // Encode returns the model as ONNX, opset 13. The input "observation" is int64, batch × 49 compact
-// observations. The output "scores" is float32, batch × 8, and Illegal where the rules say so.
+// observations. The output "scores" is float32, batch × 8, and -1e9 for an illegal action.
 func Encode(m *models.Model, rules golf.Rules) ([]byte, error) {
 	if m.Architecture.Kind != models.Policy {
 		return nil, bad.Input("a %s model needs search, so it cannot be exported: give a policy model from train ppo or train imitate", m.Architecture.Kind)
@@ -49,7 +49,7 @@ func Encode(m *models.Model, rules golf.Rules) ([]byte, error) {
 	for i := range last + 1 {
 		e.layers = append(e.layers, e.layer(&m.Network.Layers[i]))
 	}
-	e.do("Where", e.legal(rules), e.do("Reshape", e.layers[last], e.list(-1, golf.Actions)), e.floats([]float32{Illegal}))
+	e.do("Where", e.legal(rules), e.do("Reshape", e.layers[last], e.list(-1, golf.Actions)), e.floats([]float32{illegal}))
 	e.graph.Node[len(e.graph.Node)-1].Output = []string{output}
 	e.graph.Name = "golfgym policy"
 	e.graph.Input, e.graph.Output = batchOf(input, pb.TensorProto_INT64, env.CompactSize), batchOf(output, pb.TensorProto_FLOAT, golf.Actions)
