@@ -27,11 +27,11 @@ type explorer struct {
 	none             [16]uint32          // the empty set for each rank
 }
 
-// A play is the set with which a tableau plays a column, and two facts of that tableau's node.
+// A play is the set with which a tableau plays a column.
 type play struct {
 	set  uint32
-	size uint16
-	near bool // keptDraws draws can reach it
+	size uint16 // the vectors that its values take in their queue
+	near bool   // keptDraws draws can reach the tableau
 }
 
 const (
@@ -53,6 +53,7 @@ func (e *explorer) carve(block *arena.Block) int64 {
 	}
 	e.readers = e.writers
 	c, sets := &arena.Carver{Block: block}, int64(plays)+golf.Columns+1
+	e.carvePacking(c)
 	e.queued, e.free = arena.Carve[play](c, int64(plays)), arena.Carve[uint32](c, sets)
 	e.space = arena.Carve[uint32](c, (fixedSets+sets)*int64(e.words))
 	return c.Used
@@ -88,6 +89,7 @@ func (e *explorer) start() {
 	words := uint32(e.words)
 	e.layout = &e.lattice
 	e.fillRoom()
+	e.startPacking()
 	clear(e.space[:fixedSets*words])
 	e.addMultisets(e.space[nearSet*words:], e.root.Stock()-e.keptDraws)
 	clear(e.led)
@@ -167,12 +169,15 @@ func (e *explorer) visit(index int) {
 			e.spend(e.steps[k].to)
 			continue
 		}
-		c := bits.TrailingZeros8(exposed)
-		e.queued[e.writers[c].take(1)] = play{e.steps[k].to, n.size, near}
+		c, p := bits.TrailingZeros8(exposed), play{e.steps[k].to, n.size, near}
+		if e.isPacked(c) {
+			p.size = e.keepSet(id, c, e.space[p.set:][:e.words])
+		}
+		e.queued[e.writers[c].take(1)] = p
 		n.out |= 1 << c
 		e.led[index-e.strides[c]] |= 1 << c
 		e.slots[index-e.strides[c]] = n.heights - 1<<(4*c)
-		e.waiting[c] += int64(size)
+		e.waiting[c] += int64(p.size)
 		e.cuts[c][n.height(c)] += int64(size)
 		e.peaks[c] = max(e.peaks[c], e.waiting[c])
 	}

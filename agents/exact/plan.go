@@ -35,6 +35,7 @@ type scope struct {
 type plan struct {
 	lattice
 	scope
+	packing
 	root    golf.View
 	kernels *kernels
 	// cards[c][h] is the exposed rank when column c has h cards.
@@ -86,8 +87,8 @@ func newPlan(root *golf.View, k *kernels, s scope) *plan {
 
 func (p *plan) setStrides() {
 	p.tableaus = 1
-	for _, c := range slices.Backward(p.order[:]) {
-		p.strides[c] = p.tableaus
+	for depth, c := range slices.Backward(p.order[:]) {
+		p.strides[c], p.depths[c] = p.tableaus, uint8(depth)
 		p.tableaus *= p.root.Height(c) + 1
 	}
 }
@@ -96,8 +97,7 @@ func (p *plan) setStrides() {
 // saves enough to pay for exploring again.
 func (p *plan) reorder() bool {
 	const worthwhile = 4 << 20 / vectorBytes
-	widest := func(c int) int64 { return slices.Max(p.cuts[c][:]) }
-	order := p.order
+	order, widest := p.order, p.widest
 	slices.SortStableFunc(order[:], func(a, b int) int { return cmp.Compare(widest(a), widest(b)) })
 	now := widest(p.order[0])
 	if widest(order[0]) == 0 || now-widest(order[0]) < now/12+worthwhile {

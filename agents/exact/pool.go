@@ -29,10 +29,11 @@ func DefaultMemory() int64 {
 // wait their turn when it is spent. It keeps recent tables, which answer for every position that
 // can follow their root. It is safe for concurrent use.
 type Pool struct {
-	memory  int64
-	budget  *arena.Budget
-	kernels *kernels
-	cache   cache
+	memory   int64
+	budget   *arena.Budget
+	kernels  *kernels
+	packFrom int64 // a queue of more bytes is packed
+	cache    cache
 	// Every solve leaves a small table, and a root that is asked about often gets a large one.
 	small, large class
 
@@ -53,6 +54,7 @@ func NewPool(memoryBytes int64) *Pool {
 	}
 	cores := int64(runtime.GOMAXPROCS(0))
 	p := &Pool{memory: memoryBytes, kernels: byLevel[cpu.Best()], solving: map[rootKey]chan struct{}{}}
+	p.packFrom = min(memoryBytes/2, packFrom)
 	share := memoryBytes / 2 / cores
 	p.small = class{0, min(share/4, 64<<20) / vectorBytes, int(min(16*cores, 256)), min(share/4, 128<<20) * cores}
 	p.large = class{p.small.maxKept + 1, min(share, 4<<30) / vectorBytes, int(cores), share * cores}

@@ -49,21 +49,30 @@ func (p *Pool) checkWork(ctx context.Context, view *golf.View, limit int64) erro
 
 // prepare explores, and leaves the lease with enough scratch to sweep.
 func (p *Pool) prepare(ctx context.Context, l *lease, pl *plan) error {
-	if err := p.explore(ctx, l, pl, 0); err != nil || pl.sweepBytes() <= l.scratch.Len() {
+	if err := p.explore(ctx, l, pl, 0); err != nil || pl.sweepBytes() <= min(l.scratch.Len(), p.packFrom) {
 		return err
 	}
-	if pl.reorder() {
+	if reordered, packed := pl.reorder(), pl.pack(p.packFrom); reordered || packed {
+		// Packed queues and their sets nearly always fit in what the first would take unpacked.
+		guess := min(pl.widest(pl.order[0])*vectorBytes, p.memory-pl.carve(nil))
 		p.release(l)
-		return p.prepare(ctx, l, pl)
+		if err := p.explore(ctx, l, pl, guess); err != nil {
+			return err
+		}
 	}
-	p.budget.Give(l.scratch)
-	l.scratch = nil
-	blocks, err := p.budget.TryTake(arena.Request{Size: pl.sweepBytes(), Brief: true})
-	if blocks != nil {
-		l.scratch = blocks[0]
+	if pl.sweepBytes() <= l.scratch.Len() {
+		return nil
 	}
-	if blocks != nil || err != nil {
-		return err
+	if pl.packed == 0 { // the scratch has nothing that the sweep needs
+		p.budget.Give(l.scratch)
+		l.scratch = nil
+		blocks, err := p.budget.TryTake(arena.Request{Size: pl.sweepBytes(), Brief: true})
+		if blocks != nil {
+			l.scratch = blocks[0]
+		}
+		if blocks != nil || err != nil {
+			return err
+		}
 	}
 	// Solves that waited while holding their plans could wait for each other forever.
 	p.release(l)
@@ -102,6 +111,7 @@ func (p *Pool) solve(ctx context.Context, q *query, s scope, c class, progress f
 		}
 	})
 	if err == nil && kept != nil {
+		pl.packing = packing{} // which points into the scratch
 		p.cache.add(&table{pl, q.objective, q.columns, kept, []*arena.Block{l.plan, l.values}})
 		l.plan, l.values = nil, nil
 	}

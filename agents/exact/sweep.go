@@ -18,14 +18,14 @@ const (
 )
 
 // valueRings lays out the scratch vectors of sweep: one of padding for shifted reads, the current
-// tableau's values, as many of noPlay, the merged plays, and for each column a queue of the values
-// after its play.
+// tableau's values, as many of noPlay, the merged plays, the stages of packed columns, and for each
+// column a queue of the values after its play.
 func (p *plan) valueRings() (rings [golf.Columns]ring, vectors int64) {
-	vectors = int64(ownValues + (2+maxMerges)*p.vectors)
+	vectors = int64(ownValues + (2+maxMerges+2*p.packed)*p.vectors)
 	for c := range rings {
 		first := uint32(vectors)
-		// A node that starts at last must fit too.
-		vectors += p.peaks[c] + int64(p.vectors)
+		// A node that starts at last must fit too, and packing can add a vector.
+		vectors += p.peaks[c] + int64(p.vectors) + 1
 		rings[c] = ring{first, first, first + uint32(p.peaks[c])}
 	}
 	return rings, vectors
@@ -33,7 +33,9 @@ func (p *plan) valueRings() (rings [golf.Columns]ring, vectors int64) {
 
 func (p *plan) sweepBytes() int64 {
 	_, vectors := p.valueRings()
-	return vectors*vectorBytes + p.positionCount()*2
+	var c arena.Carver
+	p.skipPacking(&c)
+	return c.Used + vectors*vectorBytes + p.positionCount()*2
 }
 
 // positionCount is the length of a job's positions, with room for a term to look before the start.
@@ -63,6 +65,7 @@ var noneBest = func() (best [16]uint32) {
 func newSweep(p *plan, scratch *arena.Block) *sweep {
 	rings, length := p.valueRings()
 	c := &arena.Carver{Block: scratch}
+	p.skipPacking(c)
 	s := &sweep{plan: p, readers: rings, writers: rings, nothing: uint32(ownValues + p.vectors),
 		job: job{layout: &p.lattice, space: arena.Carve[vector](c, length), positions: arena.Carve[uint16](c, p.positionCount())}}
 	p.fillWeights()
@@ -97,7 +100,7 @@ func (s *sweep) run(ctx context.Context, o golf.Objective, progress func(float64
 				progress(float64(done) / float64(s.total))
 			}
 		}
-		s.choosePlays(n)
+		s.choosePlays(id)
 		for i := range s.terms[:2*s.pairs] {
 			s.terms[i].play = s.best[s.digits[i].rank&15]
 		}
@@ -109,12 +112,18 @@ func (s *sweep) run(ctx context.Context, o golf.Objective, progress func(float64
 }
 
 // choosePlays takes the values of a node's plays from the queues, and sets best.
-func (s *sweep) choosePlays(n *node) {
+func (s *sweep) choosePlays(id int) {
+	n := &s.nodes[id]
 	var played [16]uint32 // by the rank of the card
 	size, count, ranks := uint32(n.size), 0, uint16(0)
 	for out := n.out; out != 0; out &= out - 1 {
 		c := bits.TrailingZeros8(out)
-		at, r := s.readers[c].take(size), s.cards[c][n.height(c)]&15
+		at, r := uint32(0), s.cards[c][n.height(c)]&15
+		if s.isPacked(c) {
+			at = s.dequeue(id, c)
+		} else {
+			at = s.readers[c].take(size)
+		}
 		s.merges[count] = merge{at, at, played[r]}
 		count += int(ranks >> r & 1)
 		played[r], ranks = at, ranks|1<<r
@@ -155,6 +164,10 @@ func (s *sweep) handOver(n *node) {
 		parent := s.slots[int(n.index)+s.strides[c]]
 		h := &s.handovers[count]
 		h.to, h.set, h.stream = s.writers[c].next, parent*uint32(s.setWords), uint32(s.peaks[c]>>streamBits)
+		if s.isPacked(c) {
+			h.to, _ = s.stages(c)
+			h.stream = 0
+		}
 		h.play = s.best[s.cards[c][(n.height(c)+1)&7]&15]
 		count++
 	}
@@ -163,7 +176,11 @@ func (s *sweep) handOver(n *node) {
 	}
 	s.kernels.handOver(&s.job, s.sets, s.setWords, s.handovers[:count])
 	for k, in := 0, n.in; in != 0; k, in = k+1, in&(in-1) {
-		s.writers[bits.TrailingZeros8(in)].moveTo(s.handovers[k].to)
+		if c := bits.TrailingZeros8(in); s.isPacked(c) {
+			s.enqueue(int(s.slots[int(n.index)+s.strides[c]]), c)
+		} else {
+			s.writers[c].moveTo(s.handovers[k].to)
+		}
 	}
 }
 

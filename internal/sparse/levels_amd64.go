@@ -1,0 +1,10 @@
+package sparse
+
+import "github.com/golfgym/golfgym/internal/cpu"
+
+func kernelsOf(level cpu.Level) kernels {
+	if level == cpu.Plain {
+		return plain
+	}
+	return kernels{packAVX2, unpackAVX2}
+}
