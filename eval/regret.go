@@ -10,7 +10,7 @@ import (
 // A Solver gives exact values, with the stock's order hidden. An *exact.Pool is one. Workers share it.
 type Solver interface {
 	// Following returns the value of every action in each view. The others follow from the first.
-	Following(ctx context.Context, views []golf.View, objective golf.Objective) ([]golf.Values, error)
+	Following(ctx context.Context, views []golf.View, objective golf.Objective, progress func(done float64)) ([]golf.Values, error)
 }
 
 // A game has four stages, by the cards in the stock.
@@ -58,7 +58,7 @@ func (j *regretJudge) judge(ctx context.Context, b *batch, starts []golf.Positio
 				}
 			}
 		}
-		values, err := j.solver.Following(ctx, j.views, golf.FewestCards)
+		values, err := j.solver.Following(ctx, j.views, golf.FewestCards, nil)
 		if err != nil {
 			return fmt.Errorf("solving deal %s: %w", b.deal(b.first+int64(first)), err)
 		}

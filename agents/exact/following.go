@@ -14,8 +14,9 @@ type want struct {
 }
 
 // Following returns Values of each view, and costs one solve of the first however many there are.
-// Every view must be the first, or follow from it by legal moves. It keeps no table.
-func (p *Pool) Following(ctx context.Context, views []golf.View, objective golf.Objective) ([]golf.Values, error) {
+// Every view must be the first, or follow from it by legal moves. It keeps no table. progress
+// is as in Options, and may be nil.
+func (p *Pool) Following(ctx context.Context, views []golf.View, objective golf.Objective, progress func(done float64)) ([]golf.Values, error) {
 	q := queries.Get().(*query)
 	defer queries.Put(q)
 	all, known := make([]golf.Values, len(views)), true
@@ -29,7 +30,7 @@ func (p *Pool) Following(ctx context.Context, views []golf.View, objective golf.
 	if known {
 		return all, nil
 	}
-	wants, err := p.collect(ctx, q, views, objective)
+	wants, err := p.collect(ctx, q, views, objective, progress)
 	if err != nil {
 		return nil, err
 	}
@@ -48,7 +49,7 @@ func (p *Pool) Following(ctx context.Context, views []golf.View, objective golf.
 }
 
 // collect solves the first view, and returns the value of each end of each view that has a stock.
-func (p *Pool) collect(ctx context.Context, q *query, views []golf.View, objective golf.Objective) ([]want, error) {
+func (p *Pool) collect(ctx context.Context, q *query, views []golf.View, objective golf.Objective, progress func(float64)) ([]want, error) {
 	pl := newPlan(&views[0], p.kernels, scope{})
 	var l lease
 	defer p.release(&l)
@@ -76,7 +77,7 @@ func (p *Pool) collect(ctx context.Context, q *query, views []golf.View, objecti
 			wants = append(wants, want{vector: at, lane: lane})
 		}
 	}
-	return wants, newSweep(pl, l.scratch).run(ctx, objective, nil, func(n *node, values []vector) {
+	return wants, newSweep(pl, l.scratch).run(ctx, objective, progress, func(n *node, values []vector) {
 		for _, w := range byNode[n.heights] {
 			wants[w].value = values[wants[w].vector][wants[w].lane]
 		}

@@ -19,7 +19,7 @@ func TestFollowingIsValuesOfEachView(t *testing.T) {
 			}
 			pool := NewPool(64 << 20)
 			for range 2 { // without a table, then with one
-				got, err := pool.Following(t.Context(), views, objective)
+				got, err := pool.Following(t.Context(), views, objective, nil)
 				if err != nil {
 					t.Fatal(err)
 				}

@@ -6,7 +6,7 @@ import (
 	"github.com/golfgym/golfgym/env/golf"
 )
 
-func TestPackingChangesNoValueInAGame(t *testing.T) {
+func TestPackingChangesNoValue(t *testing.T) {
 	rng, plain := golf.NewRand("packing"), NewPool(256<<20)
 	for i, rules := range append(allRules(), allRules()...) {
 		packing, objective := NewPool(256<<20), golf.Objective(i/12)
@@ -21,15 +21,20 @@ func TestPackingChangesNoValueInAGame(t *testing.T) {
 	}
 }
 
-func TestPackingFitsADealInLessMemory(t *testing.T) {
-	const memory = 64 << 20
-	position, tight := deal(t, "pysol:1", "standard"), NewPool(memory)
-	want := mustSolve(t, NewPool(0), position.View(), golf.FewestCards, Options{Once: true})
-	if got := mustSolve(t, tight, position.View(), golf.FewestCards, Options{Once: true}); distance(got, want) != 0 {
-		t.Errorf("got %v, want %v", got, want)
+func TestPackingHalvesADealsLongestQueue(t *testing.T) {
+	position := deal(t, "pysol:1", "standard")
+	var peaks [2]int64
+	for i, from := range []int64{packFrom, 0} {
+		pool, l := NewPool(0), lease{}
+		pool.packFrom = from
+		pl := newPlan(position.View(), pool.kernels, scope{})
+		if err := pool.prepare(t.Context(), &l, pl); err != nil {
+			t.Fatal(err)
+		}
+		peaks[i] = pl.peaks[pl.order[0]]
+		pool.release(&l)
 	}
-	tight.packFrom = memory
-	if _, err := tight.Values(t.Context(), *position.View(), golf.FewestCards); err == nil {
-		t.Error("the deal fits without packing")
+	if peaks[1] > peaks[0]/2 {
+		t.Errorf("%d vectors packed, and %d not", peaks[1], peaks[0])
 	}
 }

@@ -99,6 +99,9 @@ func Write(ctx context.Context, w io.Writer, o Options) (int64, error) {
 	err = parallel.Stream(ctx, o.Workers,
 		func() (chunk, bool) {
 			c := chunk{next, min(next+size.Load(), end)}
+			if orders := int64(o.Orders); o.Values != nil { // the orders of a deal share a solve
+				c.end = min((c.end+orders-1)/orders*orders, next+maxChunk)
+			}
 			next = c.end
 			return c, c.first < c.end
 		},

@@ -51,8 +51,8 @@ func (p *player) play(ctx context.Context, c chunk) ([]game, error) {
 		g.deal, g.order = n/int64(p.Orders), int(n%int64(p.Orders))
 		g.start = p.Deals.Game(g.deal, g.order, p.Seed)
 	}
-	together := 1 // one game after another suits a solver, which keeps a table for the deal
-	if _, ok := p.agent.(agents.Batcher); ok && p.Values == nil {
+	together := 1 // one game after another suits an exact agent, which keeps a table for the deal
+	if _, ok := p.agent.(agents.Batcher); ok {
 		together = len(games)
 	}
 	for some := range slices.Chunk(games, together) {
@@ -60,7 +60,34 @@ func (p *player) play(ctx context.Context, c chunk) ([]game, error) {
 			return nil, err
 		}
 	}
+	if p.Values != nil {
+		return games, p.addValues(ctx, games)
+	}
 	return games, nil
+}
+
+// addValues values every move of some games, with one solve for those that start alike.
+func (p *player) addValues(ctx context.Context, games []game) error {
+	for first, end := 0, 0; first < len(games); first = end {
+		start := *games[first].start.View()
+		views := []golf.View{start}
+		for ; end < len(games) && *games[end].start.View() == start; end++ {
+			position := games[end].start
+			for _, action := range games[end].moves[:games[end].length] {
+				views = append(views, *position.View())
+				position.Apply(action)
+			}
+		}
+		values, err := p.Values.Following(ctx, views, p.Objective, nil)
+		if err != nil {
+			return fmt.Errorf("solving deal %s: %w", p.Deals.Name(games[first].deal), err)
+		}
+		values = values[1:]
+		for i := first; i < end; i++ {
+			games[i].values, values = values[:games[i].length], values[games[i].length:]
+		}
+	}
+	return nil
 }
 
 // lockstep plays games together, a move of each at a time.
@@ -88,13 +115,6 @@ func (p *player) lockstep(ctx context.Context, games []game) error {
 		})
 		if n == 0 {
 			break
-		}
-		if p.Values != nil {
-			values, err := p.Values.Values(ctx, lanes.Views()[0], p.Objective)
-			if err != nil {
-				return p.blame(live[0], err)
-			}
-			live[0].values = append(live[0].values, values)
 		}
 		if err := agents.ActBatch(ctx, agent, lanes.Views(), rngs[:n], actions[:n]); err != nil {
 			one, _ := errors.AsType[*agents.BatchError](err)

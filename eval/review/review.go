@@ -47,8 +47,8 @@ type Move struct {
 	Values []*float64 `json:"values"`
 }
 
-// Game reviews a record. Its time is that of solving the deal exactly, about twice. It calls
-// progress, unless that is nil, with the share of the first solve that is done.
+// Game reviews a record. Its time is that of solving the deal exactly. It calls progress, unless
+// that is nil, with the share of the solve that is done.
 func Game(ctx context.Context, solver *exact.Pool, record Record, progress func(done float64)) (*Review, error) {
 	boards, err := record.boards()
 	if err != nil {
@@ -60,23 +60,24 @@ func Game(ctx context.Context, solver *exact.Pool, record Record, progress func(
 	}
 	r := &Review{Record: record, Moves: make([]Move, 0, len(record.Moves))}
 	r.Seer, _ = exact.Peek(position)
-	values, err := solver.Solve(ctx, *position.View(), golf.FewestCards, exact.Options{Progress: progress})
+	views := []golf.View{*position.View()}
+	for _, a := range record.Moves {
+		position.Apply(a)
+		views = append(views, *position.View())
+	}
+	values, err := solver.Following(ctx, views, golf.FewestCards, progress)
 	if err != nil {
 		return nil, err
 	}
-	r.Expected = outlook(position.View(), values)
+	r.Expected = outlook(&views[0], values[0])
+	r.Outlook = r.Expected
 	for i, a := range record.Moves {
-		move := judge(&boards[i], a, values)
-		position.Apply(a)
-		next, err := solver.Values(ctx, *position.View(), golf.FewestCards)
-		if err != nil {
-			return nil, err
-		}
-		move.Outlook = outlook(position.View(), next)
-		move.Luck = move.Outlook - values[a]
-		r.Moves, r.Luck, r.Skill, values = append(r.Moves, move), r.Luck+move.Luck, r.Skill+move.Cost, next
+		move := judge(&boards[i], a, values[i])
+		move.Outlook = outlook(&views[i+1], values[i+1])
+		move.Luck = move.Outlook - values[i][a]
+		r.Moves, r.Luck, r.Skill, r.Outlook = append(r.Moves, move), r.Luck+move.Luck, r.Skill+move.Cost, move.Outlook
 	}
-	r.Cards, r.Over, r.Outlook = position.View().Cards(), position.View().Over(), outlook(position.View(), values)
+	r.Cards, r.Over = position.View().Cards(), position.View().Over()
 	return r, nil
 }
 
