@@ -28,7 +28,7 @@ type Graph struct {
 	layers   gorgonia.Nodes
 	params   gorgonia.Nodes
 	gradient []float32
-	machine  gorgonia.VM
+	tape     tape
 }
 
 // NewGraph builds the forward pass for batches of up to that many positions.
@@ -109,8 +109,9 @@ func (g *Graph) Minimise(cost *gorgonia.Node) error {
 	if _, err := gorgonia.Backpropagate(gorgonia.Nodes{cost}, gorgonia.Nodes{ones}, g.params); err != nil {
 		return fmt.Errorf("differentiating the network: %w", err)
 	}
-	g.machine = gorgonia.NewTapeMachine(g.expr)
-	return nil
+	var err error
+	g.tape, err = newTape(g.expr)
+	return err
 }
 
 // Run makes a forward and a backward pass. The gradient that it returns is laid out as the model's
@@ -120,6 +121,15 @@ func (g *Graph) Run(views []golf.View) ([]float32, error) {
 		return nil, fmt.Errorf("a batch of %d positions in a graph for %d", len(views), g.capacity)
 	}
 	g.batch.Set(views)
-	g.machine.Reset()
-	return g.gradient, g.machine.RunAll()
+	return g.gradient, g.tape.run()
+}
+
+// Value returns what a node of the graph, such as the cost, held in the last Run.
+func (g *Graph) Value(node *gorgonia.Node) gorgonia.Value {
+	for _, in := range g.tape {
+		if in.node == node {
+			return in.result
+		}
+	}
+	return nil
 }

@@ -71,7 +71,7 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 		}
 		must(graph.Run(testgames.Views(m.Rules, 12)[5:])) // nothing of an earlier batch may remain
 		gradient := must(graph.Run(views))
-		if got, want := float64(cost.Value().Data().([]float32)[0]), inferred(m, views); math.Abs(got-want) > 1e-5*want {
+		if got, want := float64(graph.Value(cost).Data().([]float32)[0]), inferred(m, views); math.Abs(got-want) > 1e-5*want {
 			t.Errorf("%v: Gorgonia's loss is %v, and inference gives %v", m.Architecture, got, want)
 		}
 		rng := golf.Rand(3)
