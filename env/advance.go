@@ -5,18 +5,34 @@ import (
 	"github.com/golfgym/golfgym/internal/cpu"
 )
 
-// level selects the kernel of advance.
+// level selects the kernels.
 var level = cpu.Best()
 
-// advancePlain is advance in plain Go. It steps environments from i on, and returns the first
-// that needs step: one whose action is illegal, or that has one step or one card left. It reports
-// every step as if the episode went on, and leaves the Batch's flags as they are.
-func (v Vector) advancePlain(i int, actions []golf.Action, out *Batch) int {
-	config := v.Config()
-	pay := [2]float32{config.Reward.Of(0, 1, false), config.Reward.Of(golf.Draw, 1, false)}
-	size := config.Observation.Size()
+// advance steps environments from i on, and returns the first that needs step: one whose action is
+// illegal, or that has one step or one card left. It reports every step as if the episode went on,
+// and leaves the Batch's flags as they are.
+func (v Vector) advance(i int, actions []golf.Action, out *Batch) int {
+	if v[0].config.Observation == Compact {
+		return v.advanceCompact(i, actions, out.Observations[i*CompactSize:], out)
+	}
+	const group = 16
+	var compact [group * CompactSize]byte
+	for stop := i; i == stop && i < len(v); {
+		stop = min(i+group, len(v))
+		end := v[:stop].advanceCompact(i, actions, compact[:], out)
+		spread(out.Observations[i*OneHotSize:], compact[:], end-i)
+		i = end
+	}
+	return i
+}
+
+// advancePlain is advanceCompact in plain Go: advance, with compact observations that go to a
+// buffer of their own.
+func (v Vector) advancePlain(i int, actions []golf.Action, compact []byte, out *Batch) int {
+	reward := v[0].config.Reward
+	pay := [2]float32{reward.Of(0, 1, false), reward.Of(golf.Draw, 1, false)}
 	actions = actions[:len(v)]
-	for ; i < len(v); i++ {
+	for ; i < len(v); i, compact = i+1, compact[CompactSize:] {
 		e, a := &v[i], actions[i]&7
 		view := e.position.View()
 		if !view.Legal().Has(a) || e.left < 2 || view.Cards() < 2 {
@@ -24,7 +40,7 @@ func (v Vector) advancePlain(i int, actions []golf.Action, out *Batch) int {
 		}
 		e.position.Apply(a)
 		e.left--
-		config.Observation.Encode(out.Observations[i*size:], view)
+		encodeCompact((*[CompactSize]byte)(compact), view)
 		out.Masks[i], out.Cards[i], out.Rewards[i] = view.Legal(), uint8(view.Cards()), pay[(a+1)>>3]
 	}
 	return i

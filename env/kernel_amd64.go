@@ -9,6 +9,9 @@ func advanceAVX2(envs *byte, tables *byte, i int, n int, actions *byte, observat
 func lockstepAVX2(lanes *byte, tables *byte, n int, actions *byte, views *byte, over *int32) (moved int, ended int)
 
 //go:noescape
+func spreadAVX2(oneHot *byte, compact *byte, n int)
+
+//go:noescape
 func advanceAVX512(envs *byte, tables *byte, i int, n int, actions *byte, observations *byte, masks *byte, cards *byte, rewards *float32) int
 
 //go:noescape

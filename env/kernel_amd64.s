@@ -182,6 +182,244 @@ done:
 	MOVQ R9, ended+56(FP)
 	RET
 
+DATA oneHotTables<>+0(SB)/8, $0x0000000000000000
+DATA oneHotTables<>+8(SB)/8, $0x0101010000000000
+DATA oneHotTables<>+16(SB)/8, $0x0101010101010101
+DATA oneHotTables<>+24(SB)/8, $0x0202020202020101
+DATA oneHotTables<>+32(SB)/8, $0x0807060504030201
+DATA oneHotTables<>+40(SB)/8, $0x0302010d0c0b0a09
+DATA oneHotTables<>+48(SB)/8, $0x0b0a090807060504
+DATA oneHotTables<>+56(SB)/8, $0x0605040302010d0c
+DATA oneHotTables<>+64(SB)/8, $0x0100000000000000
+DATA oneHotTables<>+72(SB)/8, $0x0101010101010101
+DATA oneHotTables<>+80(SB)/8, $0x0202020201010101
+DATA oneHotTables<>+88(SB)/8, $0x0202020202020202
+DATA oneHotTables<>+96(SB)/8, $0x010d0c0b0a090807
+DATA oneHotTables<>+104(SB)/8, $0x0908070605040302
+DATA oneHotTables<>+112(SB)/8, $0x040302010d0c0b0a
+DATA oneHotTables<>+120(SB)/8, $0x0c0b0a0908070605
+DATA oneHotTables<>+128(SB)/8, $0x0101010101010100
+DATA oneHotTables<>+136(SB)/8, $0x0202010101010101
+DATA oneHotTables<>+144(SB)/8, $0x0202020202020202
+DATA oneHotTables<>+152(SB)/8, $0x0303030303020202
+DATA oneHotTables<>+160(SB)/8, $0x070605040302010d
+DATA oneHotTables<>+168(SB)/8, $0x02010d0c0b0a0908
+DATA oneHotTables<>+176(SB)/8, $0x0a09080706050403
+DATA oneHotTables<>+184(SB)/8, $0x05040302010d0c0b
+DATA oneHotTables<>+192(SB)/8, $0x0000000000000000
+DATA oneHotTables<>+200(SB)/8, $0x0101010101010101
+DATA oneHotTables<>+208(SB)/8, $0x0202020101010101
+DATA oneHotTables<>+216(SB)/8, $0x0202020202020202
+DATA oneHotTables<>+224(SB)/8, $0x0d0c0b0a09080706
+DATA oneHotTables<>+232(SB)/8, $0x0807060504030201
+DATA oneHotTables<>+240(SB)/8, $0x0302010d0c0b0a09
+DATA oneHotTables<>+248(SB)/8, $0x0b0a090807060504
+DATA oneHotTables<>+256(SB)/8, $0x0101010101010000
+DATA oneHotTables<>+264(SB)/8, $0x0201010101010101
+DATA oneHotTables<>+272(SB)/8, $0x0202020202020202
+DATA oneHotTables<>+280(SB)/8, $0x0303030302020202
+DATA oneHotTables<>+288(SB)/8, $0x0605040302010d0c
+DATA oneHotTables<>+296(SB)/8, $0x010d0c0b0a090807
+DATA oneHotTables<>+304(SB)/8, $0x0908070605040302
+DATA oneHotTables<>+312(SB)/8, $0x040302010d0c0b0a
+DATA oneHotTables<>+320(SB)/8, $0x0000000000000000
+DATA oneHotTables<>+328(SB)/8, $0x0101010101010100
+DATA oneHotTables<>+336(SB)/8, $0x0202010101010101
+DATA oneHotTables<>+344(SB)/8, $0x0202020202020202
+DATA oneHotTables<>+352(SB)/8, $0x0c0b0a0908070605
+DATA oneHotTables<>+360(SB)/8, $0x070605040302010d
+DATA oneHotTables<>+368(SB)/8, $0x02010d0c0b0a0908
+DATA oneHotTables<>+376(SB)/8, $0x0a09080706050403
+DATA oneHotTables<>+384(SB)/8, $0x0101010101000000
+DATA oneHotTables<>+392(SB)/8, $0x0101010101010101
+DATA oneHotTables<>+400(SB)/8, $0x0202020202020202
+DATA oneHotTables<>+408(SB)/8, $0x0303030202020202
+DATA oneHotTables<>+416(SB)/8, $0x05040302010d0c0b
+DATA oneHotTables<>+424(SB)/8, $0x0d0c0b0a09080706
+DATA oneHotTables<>+432(SB)/8, $0x0807060504030201
+DATA oneHotTables<>+440(SB)/8, $0x0302010d0c0b0a09
+DATA oneHotTables<>+448(SB)/8, $0x0000000000000000
+DATA oneHotTables<>+456(SB)/8, $0x0101010101010000
+DATA oneHotTables<>+464(SB)/8, $0x0201010101010101
+DATA oneHotTables<>+472(SB)/8, $0x0202020202020202
+DATA oneHotTables<>+480(SB)/8, $0x0b0a090807060504
+DATA oneHotTables<>+488(SB)/8, $0x0605040302010d0c
+DATA oneHotTables<>+496(SB)/8, $0x010d0c0b0a090807
+DATA oneHotTables<>+504(SB)/8, $0x0908070605040302
+DATA oneHotTables<>+512(SB)/8, $0x0101010100000000
+DATA oneHotTables<>+520(SB)/8, $0x0101010101010101
+DATA oneHotTables<>+528(SB)/8, $0x0202020202020201
+DATA oneHotTables<>+536(SB)/8, $0x0303020202020202
+DATA oneHotTables<>+544(SB)/8, $0x040302010d0c0b0a
+DATA oneHotTables<>+552(SB)/8, $0x0c0b0a0908070605
+DATA oneHotTables<>+560(SB)/8, $0x070605040302010d
+DATA oneHotTables<>+568(SB)/8, $0x02010d0c0b0a0908
+DATA oneHotTables<>+576(SB)/8, $0x0000000000000000
+DATA oneHotTables<>+584(SB)/8, $0x0101010101000000
+DATA oneHotTables<>+592(SB)/8, $0x0101010101010101
+DATA oneHotTables<>+600(SB)/8, $0x0202020202020202
+DATA oneHotTables<>+608(SB)/8, $0x0a09080706050403
+DATA oneHotTables<>+616(SB)/8, $0x05040302010d0c0b
+DATA oneHotTables<>+624(SB)/8, $0x0d0c0b0a09080706
+DATA oneHotTables<>+632(SB)/8, $0x0807060504030201
+DATA oneHotTables<>+640(SB)/8, $0x0101010000000000
+DATA oneHotTables<>+648(SB)/8, $0x0101010101010101
+DATA oneHotTables<>+656(SB)/8, $0x0202020202020101
+DATA oneHotTables<>+664(SB)/8, $0x0302020202020202
+DATA oneHotTables<>+672(SB)/8, $0x0302010d0c0b0a09
+DATA oneHotTables<>+680(SB)/8, $0x0b0a090807060504
+DATA oneHotTables<>+688(SB)/8, $0x0605040302010d0c
+DATA oneHotTables<>+696(SB)/8, $0x010d0c0b0a090807
+DATA oneHotTables<>+704(SB)/8, $0x0000000000000000
+DATA oneHotTables<>+712(SB)/8, $0x0101010100000000
+DATA oneHotTables<>+720(SB)/8, $0x0101010101010101
+DATA oneHotTables<>+728(SB)/8, $0x0202020202020201
+DATA oneHotTables<>+736(SB)/8, $0x0908070605040302
+DATA oneHotTables<>+744(SB)/8, $0x040302010d0c0b0a
+DATA oneHotTables<>+752(SB)/8, $0x0c0b0a0908070605
+DATA oneHotTables<>+760(SB)/8, $0x070605040302010d
+DATA oneHotTables<>+768(SB)/8, $0x0101000000000000
+DATA oneHotTables<>+776(SB)/8, $0x0101010101010101
+DATA oneHotTables<>+784(SB)/8, $0x0202020202010101
+DATA oneHotTables<>+792(SB)/8, $0x0202020202020202
+DATA oneHotTables<>+800(SB)/8, $0x02010d0c0b0a0908
+DATA oneHotTables<>+808(SB)/8, $0x0a09080706050403
+DATA oneHotTables<>+816(SB)/8, $0x05040302010d0c0b
+DATA oneHotTables<>+824(SB)/8, $0x0d0c0b0a09080706
+DATA oneHotTables<>+832(SB)/8, $0x0000000000000000
+DATA oneHotTables<>+840(SB)/8, $0x0101010000000000
+DATA oneHotTables<>+848(SB)/8, $0x0101010101010101
+DATA oneHotTables<>+856(SB)/8, $0x0202020202020101
+DATA oneHotTables<>+864(SB)/8, $0x0807060504030201
+DATA oneHotTables<>+872(SB)/8, $0x0302010d0c0b0a09
+DATA oneHotTables<>+880(SB)/8, $0x0b0a090807060504
+DATA oneHotTables<>+888(SB)/8, $0x0605040302010d0c
+DATA oneHotTables<>+896(SB)/8, $0x0201010101010101
+DATA oneHotTables<>+904(SB)/8, $0x0202020202020202
+DATA oneHotTables<>+912(SB)/8, $0x0303030302020202
+DATA oneHotTables<>+920(SB)/8, $0x0505050504040404
+DATA oneHotTables<>+928(SB)/8, $0x010d0c0b0a090807
+DATA oneHotTables<>+936(SB)/8, $0x0908070605040302
+DATA oneHotTables<>+944(SB)/8, $0x040302010d0c0b0a
+DATA oneHotTables<>+952(SB)/8, $0x0403020104030201
+DATA oneHotTables<>+960(SB)/8, $0x0707070706060606
+DATA oneHotTables<>+968(SB)/8, $0x0909090908080808
+DATA oneHotTables<>+976(SB)/8, $0x0b0b0b0b0a0a0a0a
+DATA oneHotTables<>+984(SB)/8, $0x0d0d0d0d0c0c0c0c
+DATA oneHotTables<>+992(SB)/8, $0x0403020104030201
+DATA oneHotTables<>+1000(SB)/8, $0x0403020104030201
+DATA oneHotTables<>+1008(SB)/8, $0x0403020104030201
+DATA oneHotTables<>+1016(SB)/8, $0x0403020104030201
+DATA oneHotTables<>+1024(SB)/8, $0x0909090908080808
+DATA oneHotTables<>+1032(SB)/8, $0x0b0b0b0b0a0a0a0a
+DATA oneHotTables<>+1040(SB)/8, $0x0d0d0d0d0c0c0c0c
+DATA oneHotTables<>+1048(SB)/8, $0x0f0f0f0f0e0e0e0e
+DATA oneHotTables<>+1056(SB)/8, $0x0403020104030201
+DATA oneHotTables<>+1064(SB)/8, $0x0403020104030201
+DATA oneHotTables<>+1072(SB)/8, $0x0403020104030201
+DATA oneHotTables<>+1080(SB)/8, $0x0403020104030201
+GLOBL oneHotTables<>(SB), RODATA|NOPTR, $1088
+
+// func spreadAVX2(oneHot *byte, compact *byte, n int)
+// Requires: AVX, AVX2
+TEXT ·spreadAVX2(SB), NOSPLIT, $0-24
+	MOVQ oneHot+0(FP), AX
+	MOVQ compact+8(FP), CX
+	MOVQ n+16(FP), DX
+
+observation:
+	VBROADCASTI128 (CX), Y0
+	VPSHUFB        oneHotTables<>+0(SB), Y0, Y0
+	VPCMPEQB       oneHotTables<>+32(SB), Y0, Y0
+	VPABSB         Y0, Y0
+	VMOVDQU        Y0, (AX)
+	VBROADCASTI128 2(CX), Y0
+	VPSHUFB        oneHotTables<>+64(SB), Y0, Y0
+	VPCMPEQB       oneHotTables<>+96(SB), Y0, Y0
+	VPABSB         Y0, Y0
+	VMOVDQU        Y0, 32(AX)
+	VBROADCASTI128 4(CX), Y0
+	VPSHUFB        oneHotTables<>+128(SB), Y0, Y0
+	VPCMPEQB       oneHotTables<>+160(SB), Y0, Y0
+	VPABSB         Y0, Y0
+	VMOVDQU        Y0, 64(AX)
+	VBROADCASTI128 7(CX), Y0
+	VPSHUFB        oneHotTables<>+192(SB), Y0, Y0
+	VPCMPEQB       oneHotTables<>+224(SB), Y0, Y0
+	VPABSB         Y0, Y0
+	VMOVDQU        Y0, 96(AX)
+	VBROADCASTI128 9(CX), Y0
+	VPSHUFB        oneHotTables<>+256(SB), Y0, Y0
+	VPCMPEQB       oneHotTables<>+288(SB), Y0, Y0
+	VPABSB         Y0, Y0
+	VMOVDQU        Y0, 128(AX)
+	VBROADCASTI128 12(CX), Y0
+	VPSHUFB        oneHotTables<>+320(SB), Y0, Y0
+	VPCMPEQB       oneHotTables<>+352(SB), Y0, Y0
+	VPABSB         Y0, Y0
+	VMOVDQU        Y0, 160(AX)
+	VBROADCASTI128 14(CX), Y0
+	VPSHUFB        oneHotTables<>+384(SB), Y0, Y0
+	VPCMPEQB       oneHotTables<>+416(SB), Y0, Y0
+	VPABSB         Y0, Y0
+	VMOVDQU        Y0, 192(AX)
+	VBROADCASTI128 17(CX), Y0
+	VPSHUFB        oneHotTables<>+448(SB), Y0, Y0
+	VPCMPEQB       oneHotTables<>+480(SB), Y0, Y0
+	VPABSB         Y0, Y0
+	VMOVDQU        Y0, 224(AX)
+	VBROADCASTI128 19(CX), Y0
+	VPSHUFB        oneHotTables<>+512(SB), Y0, Y0
+	VPCMPEQB       oneHotTables<>+544(SB), Y0, Y0
+	VPABSB         Y0, Y0
+	VMOVDQU        Y0, 256(AX)
+	VBROADCASTI128 22(CX), Y0
+	VPSHUFB        oneHotTables<>+576(SB), Y0, Y0
+	VPCMPEQB       oneHotTables<>+608(SB), Y0, Y0
+	VPABSB         Y0, Y0
+	VMOVDQU        Y0, 288(AX)
+	VBROADCASTI128 24(CX), Y0
+	VPSHUFB        oneHotTables<>+640(SB), Y0, Y0
+	VPCMPEQB       oneHotTables<>+672(SB), Y0, Y0
+	VPABSB         Y0, Y0
+	VMOVDQU        Y0, 320(AX)
+	VBROADCASTI128 27(CX), Y0
+	VPSHUFB        oneHotTables<>+704(SB), Y0, Y0
+	VPCMPEQB       oneHotTables<>+736(SB), Y0, Y0
+	VPABSB         Y0, Y0
+	VMOVDQU        Y0, 352(AX)
+	VBROADCASTI128 29(CX), Y0
+	VPSHUFB        oneHotTables<>+768(SB), Y0, Y0
+	VPCMPEQB       oneHotTables<>+800(SB), Y0, Y0
+	VPABSB         Y0, Y0
+	VMOVDQU        Y0, 384(AX)
+	VBROADCASTI128 32(CX), Y0
+	VPSHUFB        oneHotTables<>+832(SB), Y0, Y0
+	VPCMPEQB       oneHotTables<>+864(SB), Y0, Y0
+	VPABSB         Y0, Y0
+	VMOVDQU        Y0, 416(AX)
+	VBROADCASTI128 33(CX), Y0
+	VPSHUFB        oneHotTables<>+896(SB), Y0, Y0
+	VPCMPEQB       oneHotTables<>+928(SB), Y0, Y0
+	VPABSB         Y0, Y0
+	VMOVDQU        Y0, 448(AX)
+	VBROADCASTI128 33(CX), Y0
+	VPSHUFB        oneHotTables<>+960(SB), Y0, Y0
+	VPCMPEQB       oneHotTables<>+992(SB), Y0, Y0
+	VPABSB         Y0, Y0
+	VMOVDQU        Y0, 480(AX)
+	VBROADCASTI128 33(CX), Y0
+	VPSHUFB        oneHotTables<>+1024(SB), Y0, Y0
+	VPCMPEQB       oneHotTables<>+1056(SB), Y0, Y0
+	VPABSB         Y0, Y0
+	VMOVDQU        Y0, 488(AX)
+	ADDQ           $0x00000208, AX
+	ADDQ           $0x31, CX
+	DECQ           DX
+	JNZ            observation
+	VZEROUPPER
+	RET
+
 // func advanceAVX512(envs *byte, tables *byte, i int, n int, actions *byte, observations *byte, masks *byte, cards *byte, rewards *float32) int
 // Requires: AVX, AVX2, AVX512BW, AVX512F, BMI2
 TEXT ·advanceAVX512(SB), NOSPLIT, $0-80

@@ -101,11 +101,19 @@ var hot = func() (table [16][16]byte) {
 func encodeOneHot(dst *[OneHotSize]byte, v *golf.View) {
 	var slots [CompactSize]byte
 	encodeCompact(&slots, v)
-	for i := range StockSlot {
-		*(*[16]byte)(dst[golf.Ranks*i:]) = hot[slots[i]&15]
-	}
-	for i := range golf.Ranks {
-		*(*[golf.Suits]byte)(dst[oneHotStock+golf.Suits*i:]) = [golf.Suits]byte(hot[slots[StockSlot+i]&15][:])
+	spread(dst[:], slots[:], 1)
+}
+
+// spreadPlain is spread in plain Go. It writes the one-hot form of n compact observations.
+func spreadPlain(oneHot, compact []byte, n int) {
+	for k := range n {
+		dst, slots := (*[OneHotSize]byte)(oneHot[k*OneHotSize:]), (*[CompactSize]byte)(compact[k*CompactSize:])
+		for i := range StockSlot {
+			*(*[16]byte)(dst[golf.Ranks*i:]) = hot[slots[i]&15]
+		}
+		for i := range golf.Ranks {
+			*(*[golf.Suits]byte)(dst[oneHotStock+golf.Suits*i:]) = [golf.Suits]byte(hot[slots[StockSlot+i]&15][:])
+		}
 	}
 }
 

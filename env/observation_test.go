@@ -7,6 +7,7 @@ import (
 
 	"github.com/golfgym/golfgym/env"
 	"github.com/golfgym/golfgym/env/golf"
+	"github.com/golfgym/golfgym/internal/cpu"
 )
 
 func encode(o env.Observation, v *golf.View) []byte {
@@ -32,7 +33,16 @@ func TestCompactLayout(t *testing.T) {
 	}
 }
 
-func TestObservationsAgreeAndDecode(t *testing.T) {
+func TestObservationsAgreeAndDecodeAtEveryLevel(t *testing.T) {
+	for _, level := range cpu.Levels() {
+		t.Run(level.String(), func(t *testing.T) {
+			defer env.UseLevel(level)()
+			testObservations(t)
+		})
+	}
+}
+
+func testObservations(t *testing.T) {
 	rng := golf.NewRand("test")
 	for _, rules := range allRules() {
 		for e, games := newEnv(t, env.Config{Rules: rules}), 0; games < 10; step(t, e, e.Mask().Pick(&rng)) {

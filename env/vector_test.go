@@ -53,7 +53,7 @@ func TestEveryKernelStepsAsSingleEnvironmentsDo(t *testing.T) {
 				for k := range 9 {
 					config := env.Config{
 						Rules: rules, Reward: env.Reward(k % 3), Autoreset: env.Autoreset(k / 3),
-						Observation: env.Observation(rng.IntN(5) / 4), MaxSteps: int32(rng.IntN(2) * 45),
+						Observation: env.Observation(rng.IntN(3) / 2), MaxSteps: int32(rng.IntN(2) * 45),
 					}
 					v, got := newVector(t, 1+rng.IntN(70), config)
 					envs, want := newVector(t, len(v), config)

@@ -10,6 +10,9 @@ func init() {
 	families["env"] = func(w width) {
 		envAdvance(w)
 		envLockstep(w)
+		if !w.wide() {
+			spreadOneHot()
+		}
 	}
 }
 
@@ -27,8 +30,8 @@ const (
 	envMasks                      = 45 * 64
 )
 
-// envAdvance writes the kernel of env.Vector.advance for compact observations. A view is one or
-// two vectors, and a move is the same few operations on them whatever its action.
+// envAdvance writes the kernel of env.Vector.advanceCompact. A view is one or two vectors,
+// and a move is the same few operations on them whatever its action.
 func envAdvance(w width) {
 	build.TEXT("advance"+w.name, build.NOSPLIT,
 		"func(envs, tables *byte, i, n int, actions, observations, masks, cards *byte, rewards *float32) int")
