@@ -79,7 +79,7 @@ func TestReLUKeepsNaN(t *testing.T) {
 
 func TestAddRows(t *testing.T) {
 	eachLevel(t, func(t *testing.T, rng *rand.Rand) {
-		cols := 1 + rng.IntN(70)
+		cols := 1 + rng.IntN(300)
 		dst, src := random(rng, 5, cols), random(rng, 9, cols)
 		want := dst.clone()
 		var to, from []int32

@@ -130,29 +130,43 @@ func eachVector(w width, size reg.Register, body func(at func(base reg.Register)
 	JL(LabelRef("vector"))
 }
 
+// addRows goes through the pairs once for each panel of columns, so that a pair has no loop of its own.
 func addRows(w width) {
 	TEXT("addRows"+w.name, NOSPLIT, "func(dst, src *float32, ldd, lds int, to, from *int32, n, size int)")
 	Pragma("noescape")
 	dst, src, ldd, lds := intArg("dst"), intArg("src"), intArg("ldd"), intArg("lds")
 	to, from, n, size := intArg("to"), intArg("from"), intArg("n"), intArg("size")
-	row := func(index, stride, base reg.Register) reg.Register {
-		p := GP64()
-		MOVLQZX(Mem{Base: index}, p)
-		ADDQ(U8(4), index)
-		IMULQ(stride, p)
-		ADDQ(base, p)
-		return p
+	for _, vectors := range []int{8, 4, 2, 1} {
+		label := func(name string) string { return fmt.Sprintf("%s%d", name, vectors) }
+		bytes := U32(vectors * w.bytes)
+		Label(label("panel"))
+		CMPQ(size, bytes)
+		JL(LabelRef(label("done")))
+		i := cleared()
+		row := func(indices, stride, base reg.Register) Mem {
+			p := GP64()
+			MOVLQZX(Mem{Base: indices, Index: i, Scale: 4}, p)
+			IMULQ(stride, p)
+			ADDQ(base, p)
+			return Mem{Base: p}
+		}
+		Label(label("pair"))
+		d, s := row(to, ldd, dst), row(from, lds, src)
+		for j := range vectors {
+			x := w.vec()
+			VMOVUPS(s.Offset(j*w.bytes), x)
+			VADDPS(d.Offset(j*w.bytes), x, x)
+			VMOVUPS(x, d.Offset(j*w.bytes))
+		}
+		INCQ(i)
+		CMPQ(i, n)
+		JL(LabelRef(label("pair")))
+		ADDQ(bytes, dst)
+		ADDQ(bytes, src)
+		SUBQ(bytes, size)
+		JMP(LabelRef(label("panel")))
+		Label(label("done"))
 	}
-	Label("pair")
-	d, s := row(to, ldd, dst), row(from, lds, src)
-	eachVector(w, size, func(at func(reg.Register) Mem) {
-		x := w.vec()
-		VMOVUPS(at(s), x)
-		VADDPS(at(d), x, x)
-		VMOVUPS(x, at(d))
-	})
-	DECQ(n)
-	JNZ(LabelRef("pair"))
 	VZEROUPPER()
 	RET()
 }
