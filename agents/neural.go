@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"hash/crc32"
+	"strings"
 	"unsafe"
 
 	"github.com/golfgym/golfgym/env/golf"
@@ -24,36 +25,56 @@ func buildNeural(o *options, cfg Config) (maker, error) {
 	if objective != m.Objective && m.Architecture.Kind == models.Policy {
 		return nil, bad.Input("neural: a policy model plays for the objective that it was trained for, here %v", m.Objective)
 	}
-	played := *m
-	played.Objective = objective
-	return func() (Agent, error) { return Neural(&played), nil }, nil
+	m.Objective = objective
+	return func() (Agent, error) { return Neural(m), nil }, nil
 }
 
-// chosenModel reads the options model and any-rules. Without them it takes the default of a kind.
+// chosenModel reads the options model, scout and any-rules. Without them it takes the default of
+// a kind. The result is a copy, which shares the weights.
 func chosenModel(o *options, cfg Config, kind models.Kind) (*models.Model, error) {
-	m, err := loadModel(o, cfg, kind)
+	path, scout, anyRules := o.text("model", ""), o.text("scout", ""), o.flag("any-rules")
+	load := func(path string) (*models.Model, error) {
+		m, err := models.Load(path)
+		if err == nil && !anyRules && !m.Suits(cfg.Rules) {
+			return nil, bad.Input("model %q was trained for %v, not %v: choose --rules %v, or add any-rules=true to the agent", path, m.Rules, cfg.Rules, m.Rules)
+		}
+		return m, err
+	}
+	var m *models.Model
+	var err error
+	switch {
+	case path != "":
+		m, err = load(path)
+	case cfg.Models != nil:
+		m, err = cfg.Models(cfg.Rules.Base(), kind)
+	default:
+		err = bad.Input("%s has no default model here: give model=FILE", o.agent)
+	}
 	if err != nil {
 		return nil, err
 	}
-	// Read in place, since encoding the weights takes longer than a hint.
-	weights := unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(m.Weights))), 4*len(m.Weights))
-	o.digest = fmt.Sprintf("%08x", crc32.ChecksumIEEE(weights))
-	return m, nil
+	chosen := *m
+	if strings.EqualFold(scout, "none") {
+		chosen.Scout = nil
+	} else if scout != "" {
+		if chosen.Scout, err = load(scout); err != nil {
+			return nil, err
+		}
+		if m.Architecture.Kind != models.Value || chosen.Scout.Architecture.Kind != models.Value {
+			return nil, bad.Input("%s: a scout and the model that it serves are both value models", o.agent)
+		}
+	}
+	o.digest = digest(&chosen)
+	return &chosen, nil
 }
 
-func loadModel(o *options, cfg Config, kind models.Kind) (*models.Model, error) {
-	path, anyRules := o.text("model", ""), o.flag("any-rules")
-	if path == "" && cfg.Models == nil {
-		return nil, bad.Input("%s has no default model here: give model=FILE", o.agent)
+// digest reads the weights in place, since encoding them takes longer than a hint.
+func digest(m *models.Model) string {
+	var sum uint32
+	for ; m != nil; m = m.Scout {
+		sum = crc32.Update(sum, crc32.IEEETable, unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(m.Weights))), 4*len(m.Weights)))
 	}
-	if path == "" {
-		return cfg.Models(cfg.Rules.Base(), kind)
-	}
-	m, err := models.Load(path)
-	if err == nil && !anyRules && !m.Suits(cfg.Rules) {
-		return nil, bad.Input("model %q was trained for %v, not %v: choose --rules %v, or add any-rules=true to the agent", path, m.Rules, cfg.Rules, m.Rules)
-	}
-	return m, err
+	return fmt.Sprintf("%08x", sum)
 }
 
 // Neural returns the agent that plays a model, which must not change meanwhile. With a value model

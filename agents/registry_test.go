@@ -143,7 +143,7 @@ func FuzzParse(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if strings.Contains(strings.ToLower(text), "model") {
+		if lower := strings.ToLower(text); strings.Contains(lower, "model") || strings.Contains(lower, "scout") {
 			t.Skip("names a file to open")
 		}
 		p, err := Parse(text, cfg)

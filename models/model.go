@@ -28,6 +28,9 @@ type Model struct {
 	Network *Network
 	// Weights holds every Param of the network.
 	Weights []float32
+	// Scout, if it is not nil, is a much smaller value model. A Planner lets it rule out the poor
+	// ends of a turn. It is no part of the model's file.
+	Scout *Model
 }
 
 // New returns an untrained model, its weights drawn from the seed.
@@ -36,7 +39,7 @@ func New(info Info, seed uint64) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Model{info, net, make([]float32, net.Size)}
+	m := &Model{Info: info, Network: net, Weights: make([]float32, net.Size)}
 	source := golf.NewRand("weights").Split(seed)
 	rng := rand.New(&source)
 	draw := func(p Param, gain float64, inputs int) {

@@ -97,6 +97,36 @@ func TestPlannerMatchesPlainRecursion(t *testing.T) {
 	}
 }
 
+func TestAScoutCostsLittleAndKeepsValuesInRange(t *testing.T) {
+	for _, rules := range golf.RuleSets() {
+		m := must(shipped.Model(rules, models.Value))
+		scouted, warm := models.NewPlanner(m, golf.FewestCards), models.NewPlanner(m, golf.FewestCards)
+		views, lost := testgames.Views(rules, 300), 0.0
+		for _, v := range slices.Backward(views) {
+			warm.Ends(&v)
+		}
+		for _, v := range views {
+			ends, values := scouted.Ends(&v)
+			if _, again := warm.Ends(&v); !slices.Equal(values, again) {
+				t.Fatalf("%v, and after other turns %v:\n%v", values, again, v)
+			}
+			afters := make([]golf.View, len(ends))
+			for i := range ends {
+				afters[i] = ends[i].View
+				if cards := float32(afters[i].Cards()); values[i] < 0 || values[i] > cards || models.Settled(&afters[i]) && values[i] != cards {
+					t.Fatalf("an end has the value %v:\n%v", values[i], afters[i])
+				}
+			}
+			if full := valuesOf(m, afters...); len(full) > 0 {
+				lost += float64(full[slices.Index(values, slices.Min(values))] - slices.Min(full))
+			}
+		}
+		if lost /= float64(len(views)); lost > 0.01 {
+			t.Errorf("%v: by the network's own values the scout loses %.3f cards a turn", rules, lost)
+		}
+	}
+}
+
 // The fixtures were written by format version 1. They pin each network's design, not only the file.
 func TestStoredModelsStillGiveTheirOutputs(t *testing.T) {
 	for name, want := range map[string]float64{"v1-value-graph": -5.7834, "v1-policy-graph": 1.3409, "v1-policy-mlp": 6.8204} {

@@ -1,74 +1,85 @@
 package models
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"github.com/golfgym/golfgym/env/golf"
 )
 
 // A Planner values a turn with a value model: it lists every place where the run can stop, and
-// asks the network about each. It remembers recent answers, so the model must not change, and it
-// is for one goroutine at a time.
+// asks the network about each, or about those that the model's scout ranks near the best. It
+// remembers recent answers, so the model must not change, and it is for one goroutine at a time.
 type Planner struct {
-	evaluator *Evaluator
-	objective golf.Objective
-	runs      golf.Runs
-	// memo holds a turn's values for its later moves, with room for many games in flight.
-	memo    []memoEntry
-	asked   int // of the network, while the memo is small
-	missing []golf.View
-	owners  []int // the end of each missing view
-	fresh   []float32
-	values  []float32
+	network, scout *memo
+	objective      golf.Objective
+	runs           golf.Runs
+	afters, near   []golf.View
+	best           []int // the place in afters of each of near
 }
 
-type memoEntry struct {
-	after golf.View
-	value float32
-}
-
-// The memo starts small, so that a single hint does not pay for it.
+// These were tuned against exact values on validation deals.
 const (
-	firstMemoSize = 1 << 8
-	memoBits      = 13
+	// The network values at most scoutWidth ends: those that trail the scout's best by no more than
+	// scoutMargin cards plus scoutSlack times its value.
+	scoutWidth              = 12
+	scoutMargin, scoutSlack = 0.2, 0.25
+	// scoutWeight is the scout's share in their values. Two networks err less than one.
+	scoutWeight = 0.15
 )
 
-// NewPlanner returns a planner for a value model.
+// NewPlanner returns a planner for a value model. It uses a scout only for FewestCards.
 func NewPlanner(m *Model, objective golf.Objective) *Planner {
-	return &Planner{evaluator: NewEvaluator(m), objective: objective, memo: make([]memoEntry, firstMemoSize)}
-}
-
-func (p *Planner) entry(after *golf.View) *memoEntry {
-	low, high := after.StockCounts()
-	const odd = 0x9e3779b97f4a7c15
-	hash := (((after.Row(0)*odd+low)*odd+high)*odd + uint64(after.Heights())) * odd
-	return &p.memo[int(hash>>(64-memoBits))&(len(p.memo)-1)]
+	p := &Planner{network: newMemo(m, objective), objective: objective}
+	if m.Scout != nil && objective == golf.FewestCards {
+		p.scout = newMemo(m.Scout, objective)
+	}
+	return p
 }
 
 // Ends returns the ends of all runs from v and the value of each, valid until the next call.
 func (p *Planner) Ends(v *golf.View) ([]golf.RunEnd, []float32) {
 	ends := p.runs.Ends(v)
-	p.values, p.missing, p.owners = resize(p.values, len(ends)), p.missing[:0], p.owners[:0]
+	p.afters = p.afters[:0]
 	for i := range ends {
-		after := ends[i].View.Afterstate()
-		if e := p.entry(&after); e.after == after && !Settled(&after) {
-			p.values[i] = e.value
-		} else {
-			p.missing, p.owners = append(p.missing, after), append(p.owners, i)
+		p.afters = append(p.afters, ends[i].View.Afterstate())
+	}
+	if p.scout == nil || len(ends) < 2 {
+		return ends, p.network.values(p.afters)
+	}
+	return ends, p.refine(p.scout.values(p.afters))
+}
+
+// refine corrects the scout's best values by the network's. It moves the others by the mean
+// correction, which keeps them behind the best. The conversions forbid fused multiply-adds.
+func (p *Planner) refine(values []float32) []float32 {
+	p.best, p.near = p.best[:0], p.near[:0]
+	limit := float32(slices.Min(values)*(1+scoutSlack)) + scoutMargin
+	for i, value := range values {
+		if !(value > limit) {
+			p.best = append(p.best, i)
 		}
 	}
-	if len(p.memo) == firstMemoSize {
-		if p.asked += len(p.missing); p.asked > firstMemoSize/2 {
-			p.memo = make([]memoEntry, 1<<memoBits)
+	slices.SortStableFunc(p.best, func(a, b int) int { return cmp.Compare(values[a], values[b]) })
+	p.best = p.best[:min(len(p.best), scoutWidth)]
+	for _, i := range p.best {
+		p.near = append(p.near, p.afters[i])
+	}
+	refined, mean := p.network.values(p.near), float32(0)
+	for k, i := range p.best {
+		correction := float32((1 - scoutWeight) * (refined[k] - values[i]))
+		refined[k], mean = values[i]+correction, mean+correction/float32(len(p.best))
+	}
+	for i := range values {
+		if after := &p.afters[i]; !Settled(after) {
+			values[i] = min(values[i]+mean, float32(after.Cards()))
 		}
 	}
-	p.fresh = resize(p.fresh, len(p.missing))
-	p.evaluator.Values(p.missing, p.objective, p.fresh)
-	for k, i := range p.owners {
-		p.values[i] = p.fresh[k]
-		*p.entry(&p.missing[k]) = memoEntry{p.missing[k], p.fresh[k]}
+	for k, i := range p.best {
+		values[i] = refined[k]
 	}
-	return ends, p.values
+	return values
 }
 
 // Actions returns the value of each legal action: that of the best end that it can lead to.

@@ -1,5 +1,5 @@
-// Package shipped embeds the project's trained models: a value model and a policy model for each
-// rule set. It is a package of its own so that a program can leave them out.
+// Package shipped embeds the project's trained models: a value model, its scout and a policy model
+// for each rule set. It is a package of its own so that a program can leave them out.
 package shipped
 
 import (
@@ -13,11 +13,20 @@ import (
 //go:embed weights
 var files embed.FS
 
-// Model returns a new copy of the model of a rule set. Modifiers get the model of their base rules.
+// Model returns a new copy of the model of a rule set, a value model with its scout. Modifiers get
+// the model of their base rules.
 func Model(rules golf.Rules, kind models.Kind) (*models.Model, error) {
-	data, err := files.ReadFile(fmt.Sprintf("weights/%v-%s.safetensors", rules.Base(), kind))
+	m, err := read(rules, string(kind))
+	if err == nil && kind == models.Value {
+		m.Scout, err = read(rules, "scout")
+	}
+	return m, err
+}
+
+func read(rules golf.Rules, role string) (*models.Model, error) {
+	data, err := files.ReadFile(fmt.Sprintf("weights/%v-%s.safetensors", rules.Base(), role))
 	if err != nil {
-		return nil, fmt.Errorf("no shipped %s model for %v rules: %w", kind, rules, err)
+		return nil, fmt.Errorf("no shipped %s model for %v rules: %w", role, rules, err)
 	}
 	return models.Decode(data)
 }

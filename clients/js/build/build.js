@@ -1,4 +1,4 @@
-/** Builds dist/: the Go core, its vector kernels and the shipped value models. It needs Go. */
+/** Builds dist/: the Go core, its vector kernels and the shipped value models with their scouts. It needs Go. */
 import { execFileSync } from "node:child_process";
 import { copyFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
@@ -16,5 +16,7 @@ module.validate();
 writeFileSync("dist/kernels.wasm", module.toBinary({}).buffer);
 
 for (const rules of ["standard", "queens", "wrap"]) {
-  copyFileSync(`../../models/shipped/weights/${rules}-value.safetensors`, `dist/${rules}.safetensors`);
+  for (const name of [`${rules}-value.safetensors`, `${rules}-scout.safetensors`]) {
+    copyFileSync(`../../models/shipped/weights/${name}`, `dist/${name}`);
+  }
 }

@@ -8,16 +8,19 @@
  * @property {(size: number) => number} input
  * @property {() => number} output
  *
- * @typedef {"deal" | "move" | "hint" | "model" | "winnable"} Call
+ * @typedef {"deal" | "move" | "hint" | "model" | "scout" | "winnable"} Call
  */
 
 /** @type {Record<string, URL>} Spelled out, so that bundlers find the files. */
 const FILES = {
   "core.wasm": new URL("../dist/core.wasm", import.meta.url),
   "kernels.wasm": new URL("../dist/kernels.wasm", import.meta.url),
-  "standard.safetensors": new URL("../dist/standard.safetensors", import.meta.url),
-  "queens.safetensors": new URL("../dist/queens.safetensors", import.meta.url),
-  "wrap.safetensors": new URL("../dist/wrap.safetensors", import.meta.url),
+  "standard-value.safetensors": new URL("../dist/standard-value.safetensors", import.meta.url),
+  "standard-scout.safetensors": new URL("../dist/standard-scout.safetensors", import.meta.url),
+  "queens-value.safetensors": new URL("../dist/queens-value.safetensors", import.meta.url),
+  "queens-scout.safetensors": new URL("../dist/queens-scout.safetensors", import.meta.url),
+  "wrap-value.safetensors": new URL("../dist/wrap-value.safetensors", import.meta.url),
+  "wrap-scout.safetensors": new URL("../dist/wrap-scout.safetensors", import.meta.url),
 };
 
 const MAX_INPUT = 2 ** 20;

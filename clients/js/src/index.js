@@ -111,8 +111,10 @@ export async function hint(position, options = {}) {
   const loaded = await core();
   let answer = loaded.call("hint", request);
   if (answer.needs) {
-    const file = `${answer.needs}.safetensors`;
-    loaded.call("model", await once(file, () => settings.read(file)));
+    const file = `${answer.needs}-value.safetensors`;
+    const [model, scout] = await Promise.all([file, `${answer.needs}-scout.safetensors`].map((name) => once(name, () => settings.read(name))));
+    loaded.call("scout", scout);
+    loaded.call("model", model);
     answer = loaded.call("hint", request);
     if (answer.needs) throw new Error(`golfgym: ${file} is a model for other rules`);
   }

@@ -26,6 +26,7 @@ func main() {}
 var (
 	request, answer []byte
 	solver          *exact.Pool
+	nextScout       *models.Model
 	loaded          = map[golf.Rules]*models.Model{}
 	advisors        = map[golf.Rules]*hint.Advisor{}
 )
@@ -60,13 +61,22 @@ func deal() int32 {
 //go:wasmexport move
 func move() int32 { return reply(table.Move(answer[:0], request)) }
 
+// scout reads the file of the scout of the next model.
+//
+//go:wasmexport scout
+func scout() int32 {
+	var err error
+	nextScout, err = models.Decode(request)
+	return reply([]byte("{}"), err)
+}
+
 // model reads a model's file, which then serves the rules that it was trained for.
 //
 //go:wasmexport model
 func model() int32 {
 	m, err := models.Decode(request)
 	if err == nil {
-		loaded[m.Rules.Base()] = m
+		m.Scout, loaded[m.Rules.Base()] = nextScout, m
 	}
 	return reply([]byte("{}"), err)
 }

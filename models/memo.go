@@ -1,0 +1,62 @@
+package models
+
+import "github.com/golfgym/golfgym/env/golf"
+
+// A memo values afterstates with a model, and keeps a turn's values for its later moves, with room
+// for many games in flight.
+type memo struct {
+	evaluator *Evaluator
+	objective golf.Objective
+	entries   []memoEntry
+	asked     int // of the network, while the memo is small
+	missing   []golf.View
+	owners    []int // the place in the question of each missing view
+	fresh     []float32
+	answer    []float32
+}
+
+type memoEntry struct {
+	after golf.View
+	value float32
+}
+
+// A memo starts small, so that a single hint does not pay for it.
+const (
+	firstMemoSize = 1 << 8
+	memoBits      = 13
+)
+
+func newMemo(m *Model, objective golf.Objective) *memo {
+	return &memo{evaluator: NewEvaluator(m), objective: objective, entries: make([]memoEntry, firstMemoSize)}
+}
+
+func (m *memo) entry(after *golf.View) *memoEntry {
+	low, high := after.StockCounts()
+	const odd = 0x9e3779b97f4a7c15
+	hash := (((after.Row(0)*odd+low)*odd+high)*odd + uint64(after.Heights())) * odd
+	return &m.entries[int(hash>>(64-memoBits))&(len(m.entries)-1)]
+}
+
+// values returns the value of each afterstate, valid until the next call.
+func (m *memo) values(afters []golf.View) []float32 {
+	m.answer, m.missing, m.owners = resize(m.answer, len(afters)), m.missing[:0], m.owners[:0]
+	for i := range afters {
+		if e := m.entry(&afters[i]); e.after == afters[i] && !Settled(&afters[i]) {
+			m.answer[i] = e.value
+		} else {
+			m.missing, m.owners = append(m.missing, afters[i]), append(m.owners, i)
+		}
+	}
+	if len(m.entries) == firstMemoSize {
+		if m.asked += len(m.missing); m.asked > firstMemoSize/2 {
+			m.entries = make([]memoEntry, 1<<memoBits)
+		}
+	}
+	m.fresh = resize(m.fresh, len(m.missing))
+	m.evaluator.Values(m.missing, m.objective, m.fresh)
+	for k, i := range m.owners {
+		m.answer[i] = m.fresh[k]
+		*m.entry(&m.missing[k]) = memoEntry{m.missing[k], m.fresh[k]}
+	}
+	return m.answer
+}
