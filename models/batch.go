@@ -1,6 +1,10 @@
 package models
 
-import "github.com/golfgym/golfgym/env/golf"
+import (
+	"slices"
+
+	"github.com/golfgym/golfgym/env/golf"
+)
 
 // Links is a relation on a batch: row To[i] receives row From[i].
 type Links struct{ To, From []int32 }
@@ -129,13 +133,25 @@ func (b *Batch) lookUp(i int, v *golf.View) {
 			if layer.Nodes == Cards {
 				place = b.places[node]
 			}
-			lookups := layer.Features.Lookups[place]
-			for k := range lookups {
-				at := &lookups[k]
-				if row := at.Rows[int(s[at.A])+SlotValues*int(s[at.B])]; row != NoRow {
-					b.features[l].link(first+node, int(row))
-				}
-			}
+			b.features[l].lookUp(first+node, layer.Features.Lookups[place], &s)
 		}
 	}
+}
+
+// lookUp links a node to the rows that its lookups choose, with no branch on whether one does.
+func (l *Links) lookUp(node int, lookups []Lookup, s *slots) {
+	n, most := len(l.To), len(l.To)+len(lookups)
+	if cap(l.To) < most || cap(l.From) < most {
+		l.To, l.From = slices.Grow(l.To, len(lookups)), slices.Grow(l.From, len(lookups))
+	}
+	to, from := l.To[:most], l.From[:most]
+	for k := range lookups {
+		at := &lookups[k]
+		row := at.Rows[int(s[at.A])+SlotValues*int(s[at.B])]
+		to[n], from[n] = int32(node), int32(row)
+		if row != NoRow {
+			n++
+		}
+	}
+	l.To, l.From = l.To[:n], l.From[:n]
 }
