@@ -13,7 +13,7 @@ import (
 const (
 	// defaultWork is expert's budget for a move, in millions of the exact solver's states.
 	defaultWork = 100
-	// weightsPerWork is the lookahead's budget for each such million: the run ends that it lists, times
+	// weightsPerWork is the lookahead's budget for each such million: the run ends that it values, times
 	// the network's weights. A larger network thus looks at fewer, and a move takes no longer.
 	weightsPerWork = 2_000_000
 	maxEnds        = 1 << 20
@@ -52,5 +52,8 @@ func (e expert) Estimate(ctx context.Context, view golf.View, rng *golf.Rand) (E
 		return estimate, err
 	}
 	values, err := e.lookahead.actions(ctx, &view)
-	return Estimate{Action: values.Best(e.exactly.objective), Values: values, Objective: e.exactly.objective}, err
+	if err != nil {
+		return Estimate{}, err
+	}
+	return estimated(values, e.exactly.objective)
 }

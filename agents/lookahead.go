@@ -16,7 +16,7 @@ import (
 type lookahead struct {
 	planner   *models.Planner
 	objective golf.Objective
-	budget    int // run ends to list for one move
+	budget    int // run ends to value for one move
 	left      int
 	known     map[lookaheadKey]float64
 }
@@ -61,7 +61,7 @@ func (l *lookahead) loss(value float64) float64 {
 func (l *lookahead) actions(ctx context.Context, view *golf.View) (golf.Values, error) {
 	clear(l.known)
 	l.left = l.budget
-	ends := l.ranked(view)
+	ends := l.ranked(l.planner.Ends(view))
 	near := l.nearBest(ends, rootWidth, rootMargin)
 	// An end alone in front needs no search to be chosen, and one draw is enough for its value.
 	for draws := 1; draws <= maxLookahead && (draws == 1 || rivals(near)); draws++ {
@@ -91,8 +91,7 @@ func rivals(ends []candidate) bool {
 }
 
 // ranked returns the ends of a turn by the network's values, the best first.
-func (l *lookahead) ranked(view *golf.View) []candidate {
-	ends, values := l.planner.Ends(view)
+func (l *lookahead) ranked(ends []golf.RunEnd, values []float32) []candidate {
 	l.left -= len(ends)
 	all := make([]candidate, len(ends))
 	for i := range ends {
@@ -147,7 +146,7 @@ func (l *lookahead) expected(ctx context.Context, after *golf.View, draws int) (
 		}
 		next := *after
 		next.Turn(rank)
-		ends := l.nearBest(l.ranked(&next), innerWidth, innerMargin)
+		ends := l.nearBest(l.ranked(l.planner.Contenders(&next)), innerWidth, innerMargin)
 		if draws > 1 {
 			if err := l.deepen(ctx, ends, draws-1); err != nil {
 				return 0, err

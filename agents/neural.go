@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"hash/crc32"
+	"math"
 	"strings"
 	"unsafe"
 
@@ -32,7 +33,14 @@ func buildNeural(o *options, cfg Config) (maker, error) {
 // chosenModel reads the options model, scout and any-rules. Without them it takes the default of
 // a kind. The result is a copy, which shares the weights.
 func chosenModel(o *options, cfg Config, kind models.Kind) (*models.Model, error) {
-	path, scout, anyRules := o.text("model", ""), o.text("scout", ""), o.flag("any-rules")
+	const none = "none"
+	path, anyRules := o.text("model", ""), o.flag("any-rules")
+	scout := option(o, "scout", "", "", func(text string) (string, bool) {
+		if strings.EqualFold(text, none) {
+			text = none
+		}
+		return text, true
+	}, Quote)
 	load := func(path string) (*models.Model, error) {
 		m, err := models.Load(path)
 		if err == nil && !anyRules && !m.Suits(cfg.Rules) {
@@ -54,11 +62,11 @@ func chosenModel(o *options, cfg Config, kind models.Kind) (*models.Model, error
 		return nil, err
 	}
 	chosen := *m
-	if strings.EqualFold(scout, "none") {
+	if scout == none {
 		chosen.Scout = nil
 	} else if scout != "" {
 		if chosen.Scout, err = load(scout); err != nil {
-			return nil, err
+			return nil, fmt.Errorf("scout is a file or %s: %w", none, err)
 		}
 		if m.Architecture.Kind != models.Value || chosen.Scout.Architecture.Kind != models.Value {
 			return nil, bad.Input("%s: a scout and the model that it serves are both value models", o.agent)
@@ -95,12 +103,21 @@ func (a valueAgent) Act(_ context.Context, view golf.View, _ *golf.Rand) (golf.A
 	if view.Legal().Count() == 1 {
 		return view.Legal().First(), nil
 	}
-	return a.planner.Actions(&view).Best(a.objective), nil
+	estimate, err := estimated(a.planner.Choices(&view), a.objective)
+	return estimate.Action, err
 }
 
 func (a valueAgent) Estimate(_ context.Context, view golf.View, _ *golf.Rand) (Estimate, error) {
-	values := a.planner.Actions(&view)
-	return Estimate{Action: values.Best(a.objective), Values: values, Objective: a.objective}, nil
+	return estimated(a.planner.Actions(&view), a.objective)
+}
+
+// estimated chooses by a network's values. Weights that are finite can still give none.
+func estimated(values golf.Values, objective golf.Objective) (Estimate, error) {
+	best := values.Best(objective)
+	if math.IsNaN(values[best]) {
+		return Estimate{}, bad.Input("the model's values overflow: its weights are damaged, or its training diverged")
+	}
+	return Estimate{Action: best, Values: values, Objective: objective}, nil
 }
 
 type policyAgent struct {

@@ -6,6 +6,8 @@ import (
 
 	"github.com/golfgym/golfgym/agents"
 	"github.com/golfgym/golfgym/env/golf"
+	"github.com/golfgym/golfgym/env/golf/deals"
+	"github.com/golfgym/golfgym/models"
 	"github.com/golfgym/golfgym/models/shipped"
 )
 
@@ -32,6 +34,28 @@ func TestOnlyTheShippedModelHasAScoutUnasked(t *testing.T) {
 	} {
 		if _, err := parse(options); !errors.Is(err, golf.ErrBadInput) {
 			t.Errorf("%s: %v", options, err)
+		}
+	}
+}
+
+func TestAModelThatOverflowsIsAnError(t *testing.T) {
+	huge := func(rules golf.Rules, kind models.Kind) (*models.Model, error) {
+		m, err := shipped.Model(rules, kind)
+		for i := range m.Weights {
+			m.Weights[i] *= 1e12
+		}
+		return m, err
+	}
+	deck := deals.Scoring.Deck(2)
+	position := deck.Position(golf.Standard | golf.MustPlay)
+	for _, spec := range []string{"neural", "expert:work=1"} {
+		player, err := agents.Parse(spec, agents.Config{Models: huge})
+		if err != nil {
+			t.Fatal(err)
+		}
+		agent, _ := player.New()
+		if action, err := agent.Act(t.Context(), *position.View(), nil); !errors.Is(err, golf.ErrBadInput) {
+			t.Errorf("%s: %v, %v", spec, action, err)
 		}
 	}
 }

@@ -53,7 +53,7 @@ var registry = []kind{
 	{name: "optimal", summary: "exact best play with the stock's order hidden; optimal:objective=win plays to win", build: buildOptimal},
 	{name: "seer", summary: "exact best play, seeing the stock: a bound, not a fair player", build: fresh[seer], peeks: true},
 
-	{name: "neural", summary: "a trained network, with no search past the next draw (model=FILE, scout=FILE, kind=policy, objective=win)", build: buildNeural},
+	{name: "neural", summary: "a trained network, with no search past the next draw (model=FILE, scout=none, kind=policy, objective=win)", build: buildNeural},
 	{name: "expert", summary: "a network with lookahead, and exact play once the position is within work=100 million states", build: buildExpert},
 	{name: "exec", raw: "COMMAND", summary: "another program, over JSON Lines", build: buildExec},
 }

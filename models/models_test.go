@@ -97,32 +97,32 @@ func TestPlannerMatchesPlainRecursion(t *testing.T) {
 	}
 }
 
-func TestAScoutCostsLittleAndKeepsValuesInRange(t *testing.T) {
+func TestAScoutCostsLittleAndLeavesEveryActionAValue(t *testing.T) {
 	for _, rules := range golf.RuleSets() {
 		m := must(shipped.Model(rules, models.Value))
-		scouted, warm := models.NewPlanner(m, golf.FewestCards), models.NewPlanner(m, golf.FewestCards)
-		views, lost := testgames.Views(rules, 300), 0.0
+		alone := *m
+		alone.Scout = nil
+		scouted, warm, full := models.NewPlanner(m, golf.FewestCards), models.NewPlanner(m, golf.FewestCards), models.NewPlanner(&alone, golf.FewestCards)
+		views, lost, missed, actions := testgames.Views(rules, 300), 0.0, 0.0, 0.0
 		for _, v := range slices.Backward(views) {
-			warm.Ends(&v)
+			warm.Actions(&v)
 		}
 		for _, v := range views {
-			ends, values := scouted.Ends(&v)
-			if _, again := warm.Ends(&v); !slices.Equal(values, again) {
-				t.Fatalf("%v, and after other turns %v:\n%v", values, again, v)
+			got, choices, want := scouted.Actions(&v), warm.Choices(&v), full.Actions(&v)
+			best := got.Best(golf.FewestCards)
+			if v.Over() {
+				continue
 			}
-			afters := make([]golf.View, len(ends))
-			for i := range ends {
-				afters[i] = ends[i].View
-				if cards := float32(afters[i].Cards()); values[i] < 0 || values[i] > cards || models.Settled(&afters[i]) && values[i] != cards {
-					t.Fatalf("an end has the value %v:\n%v", values[i], afters[i])
-				}
+			if choices.Best(golf.FewestCards) != best || choices[best] != got[best] {
+				t.Fatalf("%v for every action, and %v for the contenders:\n%v", got, choices, v)
 			}
-			if full := valuesOf(m, afters...); len(full) > 0 {
-				lost += float64(full[slices.Index(values, slices.Min(values))] - slices.Min(full))
+			for a := range v.Legal().All() {
+				missed, actions = missed+math.Abs(got[a]-want[a]), actions+1
 			}
+			lost += want[best] - want[want.Best(golf.FewestCards)]
 		}
-		if lost /= float64(len(views)); lost > 0.01 {
-			t.Errorf("%v: by the network's own values the scout loses %.3f cards a turn", rules, lost)
+		if lost, missed = lost/float64(len(views)), missed/actions; !(lost < 0.01 && missed < 0.1) {
+			t.Errorf("%v: by the network's own values the scout loses %.3f cards a move, and is off by %.3f an action", rules, lost, missed)
 		}
 	}
 }

@@ -9,23 +9,25 @@ import (
 )
 
 // A Planner values a turn with a value model: it lists every place where the run can stop, and
-// asks the network about each, or about those that the model's scout ranks near the best. It
-// remembers recent answers, so the model must not change, and it is for one goroutine at a time.
+// asks the network about each, or about those that the model's scout picks. It remembers recent
+// answers, so the model must not change, and it is for one goroutine at a time.
 type Planner struct {
 	network, scout *memo
 	objective      golf.Objective
 	runs           golf.Runs
-	afters, near   []golf.View
-	best           []int // the place in afters of each of near
+	afters         []golf.View
+	// The ends that the scout picked, and their places among all.
+	picked []golf.RunEnd
+	places []int
 }
 
 // These were tuned against exact values on validation deals.
 const (
-	// The network values at most scoutWidth ends: those that trail the scout's best by no more than
+	// The contenders are at most scoutWidth ends: those that trail the scout's best by no more than
 	// scoutMargin cards plus scoutSlack times its value.
 	scoutWidth              = 12
 	scoutMargin, scoutSlack = 0.2, 0.25
-	// scoutWeight is the scout's share in their values. Two networks err less than one.
+	// scoutWeight is the scout's share in a value. Two networks err less than one.
 	scoutWeight = 0.15
 )
 
@@ -38,54 +40,62 @@ func NewPlanner(m *Model, objective golf.Objective) *Planner {
 	return p
 }
 
-// Ends returns the ends of all runs from v and the value of each, valid until the next call.
-func (p *Planner) Ends(v *golf.View) ([]golf.RunEnd, []float32) {
-	ends := p.runs.Ends(v)
+// Contenders returns the ends of runs from v that may be the best, and the value of each, valid
+// until the next call. Without a scout they are all the ends.
+func (p *Planner) Contenders(v *golf.View) ([]golf.RunEnd, []float32) { return p.ends(v, 0) }
+
+// Ends is Contenders with an end for every legal action. Those that it adds never have the best value.
+func (p *Planner) Ends(v *golf.View) ([]golf.RunEnd, []float32) { return p.ends(v, v.Legal()) }
+
+// ends returns the contenders, and the scout's best end for each wanted action that leads to none.
+func (p *Planner) ends(v *golf.View, wanted golf.Mask) ([]golf.RunEnd, []float32) {
+	all := p.runs.Ends(v)
+	if p.scout == nil {
+		return all, p.network.values(p.afterstates(all))
+	}
+	rough := p.scout.values(p.afterstates(all))
+	p.picked, p.places = p.picked[:0], p.places[:0]
+	for i := range all {
+		p.places = append(p.places, i)
+	}
+	slices.SortStableFunc(p.places, func(a, b int) int { return cmp.Compare(rough[a], rough[b]) })
+	// The conversions here forbid fused multiply-adds.
+	limit, contenders := float32(rough[p.places[0]]*(1+scoutSlack))+scoutMargin, 0
+	for rank, i := range p.places {
+		if rank < scoutWidth && !(rough[i] > limit) {
+			contenders++
+		} else if all[i].First&wanted == 0 {
+			continue
+		}
+		p.places[len(p.picked)], p.picked, wanted = i, append(p.picked, all[i]), wanted&^all[i].First
+	}
+	values := p.network.values(p.afterstates(p.picked))
+	for k := range values {
+		values[k] += float32(scoutWeight * (rough[p.places[k]] - values[k]))
+	}
+	behind := math.Nextafter32(slices.Min(values[:contenders]), golf.TableauCards)
+	for k := contenders; k < len(values); k++ {
+		values[k] = max(values[k], behind)
+	}
+	return p.picked, values
+}
+
+func (p *Planner) afterstates(ends []golf.RunEnd) []golf.View {
 	p.afters = p.afters[:0]
 	for i := range ends {
 		p.afters = append(p.afters, ends[i].View.Afterstate())
 	}
-	if p.scout == nil || len(ends) < 2 {
-		return ends, p.network.values(p.afters)
-	}
-	return ends, p.refine(p.scout.values(p.afters))
-}
-
-// refine corrects the scout's best values by the network's. It moves the others by the mean
-// correction, which keeps them behind the best. The conversions forbid fused multiply-adds.
-func (p *Planner) refine(values []float32) []float32 {
-	p.best, p.near = p.best[:0], p.near[:0]
-	limit := float32(slices.Min(values)*(1+scoutSlack)) + scoutMargin
-	for i, value := range values {
-		if !(value > limit) {
-			p.best = append(p.best, i)
-		}
-	}
-	slices.SortStableFunc(p.best, func(a, b int) int { return cmp.Compare(values[a], values[b]) })
-	p.best = p.best[:min(len(p.best), scoutWidth)]
-	for _, i := range p.best {
-		p.near = append(p.near, p.afters[i])
-	}
-	refined, mean := p.network.values(p.near), float32(0)
-	for k, i := range p.best {
-		correction := float32((1 - scoutWeight) * (refined[k] - values[i]))
-		refined[k], mean = values[i]+correction, mean+correction/float32(len(p.best))
-	}
-	for i := range values {
-		if after := &p.afters[i]; !Settled(after) {
-			values[i] = min(values[i]+mean, float32(after.Cards()))
-		}
-	}
-	for k, i := range p.best {
-		values[i] = refined[k]
-	}
-	return values
+	return p.afters
 }
 
 // Actions returns the value of each legal action: that of the best end that it can lead to.
-func (p *Planner) Actions(v *golf.View) golf.Values {
+func (p *Planner) Actions(v *golf.View) golf.Values { return p.actions(p.Ends(v)) }
+
+// Choices is Actions for less work, with values only for the actions that lead to a contender.
+func (p *Planner) Choices(v *golf.View) golf.Values { return p.actions(p.Contenders(v)) }
+
+func (p *Planner) actions(ends []golf.RunEnd, values []float32) golf.Values {
 	actions := golf.NoValues()
-	ends, values := p.Ends(v)
 	for i := range ends {
 		for a := range ends[i].First.All() {
 			if value := float64(values[i]); math.IsNaN(actions[a]) || p.objective.Better(value, actions[a]) {
@@ -94,13 +104,4 @@ func (p *Planner) Actions(v *golf.View) golf.Values {
 		}
 	}
 	return actions
-}
-
-// Value returns the value of the best action, or the result of a game that is over.
-func (p *Planner) Value(v *golf.View) float64 {
-	if v.Over() {
-		return p.objective.Final(v.Cards())
-	}
-	actions := p.Actions(v)
-	return actions[actions.Best(p.objective)]
 }

@@ -104,10 +104,15 @@ func layerSettings(algorithm train.Algorithm, shared *train.Settings, flags *pfl
 			return err
 		}
 	}
-	if flags.Changed("steps") || flags.Changed("time") { // a budget on the command line replaces either kind
+	budgeted := flags.Changed("steps") || flags.Changed("time")
+	if budgeted { // a budget on the command line replaces either kind
 		shared.Steps, shared.Time = 0, 0
 	}
-	return settings.Set(algorithm, given)
+	err := settings.Set(algorithm, given)
+	if err == nil && budgeted && shared.Steps == 0 && shared.Time == 0 {
+		return bad.Input("the budget is zero: give a positive --steps or --time")
+	}
+	return err
 }
 
 func printTrained(cmd *cobra.Command, result train.Result, shared *train.Settings, path string) error {

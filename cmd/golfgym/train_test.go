@@ -84,6 +84,7 @@ func TestTrainNamesBadSettings(t *testing.T) {
 	mustRefuse(t, "name a program to run", trainArgs("imitate", dir, "--settings", file)...)
 	mustRefuse(t, "GiB", trainArgs("ppo", dir, "--width", "256", "--depth", "6", "--batch", "16384")...)
 	mustRefuse(t, "not both", trainArgs("value", dir, "--time", "1s")...)
+	mustRefuse(t, "budget is zero", "train", "value", "--out", dir, "--time", "0s")
 	mustRefuse(t, "--lambda NaN", trainArgs("value", dir, "--lambda", "nan")...)
 	mustRefuse(t, "policies only", trainArgs("value", dir, "--net", "mlp")...)
 	mustRefuse(t, "unknown agent", trainArgs("imitate", dir, "--teacher", "nobody")...)
