@@ -130,7 +130,8 @@ func eachVector(w width, size reg.Register, body func(at func(base reg.Register)
 	JL(LabelRef("vector"))
 }
 
-// addRows goes through the pairs once for each panel of columns, so that a pair has no loop of its own.
+// addRows goes through the pairs once for each panel of columns. A row stays in registers while
+// consecutive pairs add to it.
 func addRows(w width) {
 	TEXT("addRows"+w.name, NOSPLIT, "func(dst, src *float32, ldd, lds int, to, from *int32, n, size int)")
 	Pragma("noescape")
@@ -143,24 +144,35 @@ func addRows(w width) {
 		CMPQ(size, bytes)
 		JL(LabelRef(label("done")))
 		i := cleared()
+		index := func(indices reg.Register) Mem { return Mem{Base: indices, Index: i, Scale: 4} }
 		row := func(indices, stride, base reg.Register) Mem {
-			p := GP64()
-			MOVLQZX(Mem{Base: indices, Index: i, Scale: 4}, p)
+			p := field(index(indices), 0)
 			IMULQ(stride, p)
 			ADDQ(base, p)
 			return Mem{Base: p}
 		}
+		Label(label("row"))
+		current, d, sums := field(index(to), 0), row(to, ldd, dst), make([]reg.VecVirtual, vectors)
+		for j := range sums {
+			sums[j] = w.vec()
+			VMOVUPS(d.Offset(j*w.bytes), sums[j])
+		}
 		Label(label("pair"))
-		d, s := row(to, ldd, dst), row(from, lds, src)
-		for j := range vectors {
-			x := w.vec()
-			VMOVUPS(s.Offset(j*w.bytes), x)
-			VADDPS(d.Offset(j*w.bytes), x, x)
-			VMOVUPS(x, d.Offset(j*w.bytes))
+		s := row(from, lds, src)
+		for j, sum := range sums {
+			VADDPS(s.Offset(j*w.bytes), sum, sum)
 		}
 		INCQ(i)
 		CMPQ(i, n)
-		JL(LabelRef(label("pair")))
+		JGE(LabelRef(label("store")))
+		CMPL(current.As32(), index(to))
+		JEQ(LabelRef(label("pair")))
+		Label(label("store"))
+		for j, sum := range sums {
+			VMOVUPS(sum, d.Offset(j*w.bytes))
+		}
+		CMPQ(i, n)
+		JL(LabelRef(label("row")))
 		ADDQ(bytes, dst)
 		ADDQ(bytes, src)
 		SUBQ(bytes, size)
