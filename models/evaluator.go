@@ -19,7 +19,7 @@ type Evaluator struct {
 func NewEvaluator(m *Model) *Evaluator {
 	e := &Evaluator{model: m, batch: m.Network.NewBatch(), passes: make([]Pass, len(m.Network.Layers)), chunk: 96}
 	if m.Network.uses[OwnRank] {
-		e.chunk = 6 // about as many rows, so that a layer's data stays in the cache
+		e.chunk = max(6, 192/m.Architecture.Width) // so that a layer's data stays in the cache
 	}
 	return e
 }

@@ -1,7 +1,6 @@
 package models
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -54,20 +53,31 @@ func (p *Planner) ends(v *golf.View, wanted golf.Mask) ([]golf.RunEnd, []float32
 		return all, p.network.values(p.afterstates(all))
 	}
 	rough := p.scout.values(p.afterstates(all))
-	p.picked, p.places = p.picked[:0], p.places[:0]
-	for i := range all {
-		p.places = append(p.places, i)
-	}
-	slices.SortStableFunc(p.places, func(a, b int) int { return cmp.Compare(rough[a], rough[b]) })
 	// The conversions here forbid fused multiply-adds.
-	limit, contenders := float32(rough[p.places[0]]*(1+scoutSlack))+scoutMargin, 0
-	for rank, i := range p.places {
-		if rank < scoutWidth && !(rough[i] > limit) {
-			contenders++
-		} else if all[i].First&wanted == 0 {
-			continue
+	limit := float32(slices.Min(rough)*(1+scoutSlack)) + scoutMargin
+	p.picked, p.places = p.picked[:0], p.places[:0]
+	pick := func(among golf.Mask) int { // the best end that is left, of those that these actions lead to
+		best := -1
+		for i := range all {
+			if (best < 0 || rough[i] < rough[best]) && (among == 0 || all[i].First&among != 0) && !slices.Contains(p.places, i) {
+				best = i
+			}
 		}
-		p.places[len(p.picked)], p.picked, wanted = i, append(p.picked, all[i]), wanted&^all[i].First
+		return best
+	}
+	take := func(i int) {
+		p.picked, p.places, wanted = append(p.picked, all[i]), append(p.places, i), wanted&^all[i].First
+	}
+	for range min(scoutWidth, len(all)) {
+		i := pick(0)
+		if rough[i] > limit {
+			break
+		}
+		take(i)
+	}
+	contenders := len(p.picked)
+	for wanted != 0 {
+		take(pick(wanted))
 	}
 	values := p.network.values(p.afterstates(p.picked))
 	for k := range values {
