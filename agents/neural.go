@@ -41,18 +41,11 @@ func chosenModel(o *options, cfg Config, kind models.Kind) (*models.Model, error
 		}
 		return text, true
 	}, Quote)
-	load := func(path string) (*models.Model, error) {
-		m, err := models.Load(path)
-		if err == nil && !anyRules && !m.Suits(cfg.Rules) {
-			return nil, bad.Input("model %q was trained for %v, not %v: choose --rules %v, or add any-rules=true to the agent", path, m.Rules, cfg.Rules, m.Rules)
-		}
-		return m, err
-	}
 	var m *models.Model
 	var err error
 	switch {
 	case path != "":
-		m, err = load(path)
+		m, err = loadModel(path, cfg.Rules, anyRules)
 	case cfg.Models != nil:
 		m, err = cfg.Models(cfg.Rules.Base(), kind)
 	default:
@@ -65,7 +58,7 @@ func chosenModel(o *options, cfg Config, kind models.Kind) (*models.Model, error
 	if scout == none {
 		chosen.Scout = nil
 	} else if scout != "" {
-		if chosen.Scout, err = load(scout); err != nil {
+		if chosen.Scout, err = loadModel(scout, cfg.Rules, anyRules); err != nil {
 			return nil, fmt.Errorf("scout is a file or %s: %w", none, err)
 		}
 		if m.Architecture.Kind != models.Value || chosen.Scout.Architecture.Kind != models.Value {
@@ -74,6 +67,14 @@ func chosenModel(o *options, cfg Config, kind models.Kind) (*models.Model, error
 	}
 	o.digest = digest(&chosen)
 	return &chosen, nil
+}
+
+func loadModel(path string, rules golf.Rules, anyRules bool) (*models.Model, error) {
+	m, err := models.Load(path)
+	if err == nil && !anyRules && !m.Suits(rules) {
+		return nil, bad.Input("model %q was trained for %v, not %v: choose --rules %v, or add any-rules=true to the agent", path, m.Rules, rules, m.Rules)
+	}
+	return m, err
 }
 
 // digest reads the weights in place, since encoding them takes longer than a hint.
