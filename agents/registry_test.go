@@ -4,11 +4,13 @@ import (
 	"context"
 	"errors"
 	"io"
+	"os"
 	"strings"
 	"testing"
 
 	"github.com/golfgym/golfgym/env/golf"
 	"github.com/golfgym/golfgym/env/golf/deals"
+	"github.com/golfgym/golfgym/models"
 )
 
 // withProbe has a kind of a user's own, with an option of each type.
@@ -169,22 +171,29 @@ func TestMustPlayKeepsTheAgentsInterfaces(t *testing.T) {
 
 func FuzzParse(f *testing.F) {
 	cfg := withProbe()
-	for _, seed := range []string{"greedy", "a=probe:n=5,goal=win", `probe:file='a,''b',must-play=true`, "exec:a b", "tips:order=avoid-king+longest-run"} {
+	model, _ := models.New(models.Architecture{Kind: models.Value, Width: 1, Depth: 1}, golf.Standard, 1)
+	file, _ := model.Encode()
+	cfg.Models = func(golf.Rules, models.Kind) (*models.Model, error) { return model, nil }
+	f.Chdir(f.TempDir())
+	if err := os.WriteFile("seed-1.safetensors", file, 0o600); err != nil {
+		f.Fatal(err)
+	}
+	for _, seed := range []string{"greedy", "a=probe:n=5,goal=win", `probe:file='a,''b',must-play=true`, "exec:a b", "tips:order=avoid-king+longest-run",
+		"mine=neural:model=seed-*,scout=none", "expert:work=0.1,objective=cards,epsilon=0.1,scout=seed-1.safetensors"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if lower := strings.ToLower(text); strings.Contains(lower, "model") || strings.Contains(lower, "scout") {
-			t.Skip("names a file to open")
+		if strings.ContainsAny(text, `/\`) || strings.Contains(text, "..") {
+			t.Skip("it could name a file outside the folder")
 		}
-		p, err := Parse(text, cfg)
-		if err != nil {
-			if !errors.Is(err, golf.ErrBadInput) || strings.Contains(err.Error(), "\n") {
-				t.Fatalf("got %q, want one line of bad input", err)
+		players, err := ParseAll(text, cfg)
+		if err != nil && (!errors.Is(err, golf.ErrBadInput) || strings.Contains(err.Error(), "\n")) {
+			t.Fatalf("got %q, want one line of bad input", err)
+		}
+		for _, p := range players {
+			if again, err := Parse("a="+p.Spec, cfg); len(text) < maxSpecBytes/3 && (err != nil || again.Spec != p.Spec) {
+				t.Fatalf("spec %q reads back as %q, error %v", p.Spec, again.Spec, err)
 			}
-			return
-		}
-		if again, err := Parse("a="+p.Spec, cfg); len(text) < maxSpecBytes/3 && (err != nil || again.Spec != p.Spec) {
-			t.Fatalf("spec %q reads back as %q, error %v", p.Spec, again.Spec, err)
 		}
 	})
 }

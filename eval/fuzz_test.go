@@ -15,7 +15,11 @@ import (
 func FuzzShardFiles(f *testing.F) {
 	rows, _ := os.ReadFile("testdata/v1-1.csv")
 	settings, _ := os.ReadFile("testdata/v1-1.csv.json")
-	f.Add(rows, []byte(strings.NewReplacer(`"1/2"`, `"1/1"`, `"deal_count": 2`, `"deal_count": 1`).Replace(string(settings))))
+	whole := strings.NewReplacer(`"1/2"`, `"1/1"`, `"deal_count": 2`, `"deal_count": 1`).Replace(string(settings))
+	f.Add(rows, []byte(whole))
+	f.Add([]byte("\ufeff"+strings.NewReplacer(",", ";", ".", ",", "\n", "\r\n").Replace(string(rows))),
+		[]byte(strings.NewReplacer(`"luck"`, `"reshuffle": true, "boards_digest": "a", "other_programs": ["v1"], "luck"`,
+			`"spec": "greedy"`, `"spec": "greedy", "trained_on": "pysol:1"`).Replace(whole)))
 	path := filepath.Join(f.TempDir(), "games.csv")
 	f.Fuzz(func(t *testing.T, rows, settings []byte) {
 		var manifest map[string]any

@@ -238,6 +238,11 @@ func FuzzAnswer(f *testing.F) {
 	f.Add([]byte(with(endgame, `"rules":"wrap+must-play"`)))
 	f.Add([]byte(`{"op":"deal","deal":17,"rules":"queens","id":[1]}`))
 	f.Add([]byte(with(endgame, `"op":"review","moves":[0]`)))
+	f.Add([]byte(with(endgame, `"op":"review","moves":[0.0],"work":0.5,"objective":"win"`)))
+	f.Add([]byte(with(midgame, `"op":"winnable"`)))
+	f.Add([]byte(with(midgame, `"op":"move","action":1`)))
+	f.Add([]byte(`{"op":"par","deal":"3@3x3r5"}`))
+	f.Add([]byte("\ufeff" + `{"op":"agents"}`))
 	f.Fuzz(func(t *testing.T, request []byte) {
 		ctx, cancel := context.WithTimeout(t.Context(), 10*time.Millisecond) // a deal's review would take seconds
 		defer cancel()

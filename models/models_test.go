@@ -94,6 +94,7 @@ func TestBadFilesAreRefusedByCause(t *testing.T) {
 func FuzzDecode(f *testing.F) {
 	f.Add(must(must(models.New(models.Architecture{Kind: models.Policy, Width: 1, Depth: 1}, golf.Standard, 1)).Encode()))
 	f.Add(must(os.ReadFile("testdata/v1-value-graph.safetensors")))
+	f.Add(must(os.ReadFile("testdata/v2-policy-odd.safetensors")))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		m, err := models.Decode(data)
 		if err == nil {

@@ -230,6 +230,9 @@ func TestACheckpointLoadsAsItsLatestModel(t *testing.T) {
 
 func FuzzCheckpoint(f *testing.F) {
 	f.Add(file("testdata/v1-run", checkpointFile))
+	dir := f.TempDir()
+	must(Run(f.Context(), configured("ppo", "--steps 200 --envs 4 --width 2 --depth 1 --deals 1-3@3x3r5"), Options{Out: dir}))
+	f.Add(file(dir, checkpointFile))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		c, err := decodeCheckpoint(data)
 		if err != nil {
@@ -237,6 +240,28 @@ func FuzzCheckpoint(f *testing.F) {
 		}
 		if _, err := decodeCheckpoint(must(c.encode())); err != nil {
 			t.Fatal(err)
+		}
+	})
+}
+
+func FuzzConfigure(f *testing.F) {
+	f.Add(file("testdata/v1-run", checkpointFile), file("testdata/v1-run", settingsFile))
+	f.Add([]byte{}, []byte("algorithm: value\ndeals: train@5x5r9\ntime: 3s\nheld-out: validation:1-9\neval_orders: 2"))
+	dir := f.TempDir()
+	f.Fuzz(func(t *testing.T, checkpoint, values []byte) {
+		if err := errors.Join(os.WriteFile(filepath.Join(dir, checkpointFile), checkpoint, 0o600),
+			os.WriteFile(filepath.Join(dir, settingsFile), values, 0o600)); err != nil {
+			t.Fatal(err)
+		}
+		for _, name := range []string{"value", "ppo", "imitate"} {
+			a := builtIn(name)
+			err := Configure(a, dir, "", nil)
+			if err == nil {
+				err = check(a)
+			}
+			if err != nil && !errors.Is(err, golf.ErrBadInput) {
+				t.Errorf("%s: %q is not bad input", name, err)
+			}
 		}
 	})
 }

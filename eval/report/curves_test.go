@@ -129,3 +129,11 @@ func TestCurvesKeepLabelsAsText(t *testing.T) {
 		t.Error("the page has a script")
 	}
 }
+
+func FuzzRunFolder(f *testing.F) {
+	f.Add(shortDecks, "100,1,9,0,7\n200,2,7,0,5")
+	f.Add("eval-deals: 9\nobjective: win\nrules: wrap", "0,0,9,0.25,\n900,9,4,0.5,")
+	f.Fuzz(func(t *testing.T, settings, rows string) {
+		draw(t, trained(t, "mine", settings, rows), trained(t, "mine", shortDecks, "100,2,8,0,6", "300,6,4,0,2"))
+	})
+}

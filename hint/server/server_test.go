@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"io"
 	"net"
@@ -298,6 +299,29 @@ func FuzzBodies(f *testing.F) {
 			w := httptest.NewRecorder()
 			if s.ServeHTTP(w, request(route, strings.ReplaceAll(body, "slow", ""))); w.Code == http.StatusInternalServerError {
 				t.Fatalf("%s: %s", route, w.Body)
+			}
+		}
+	})
+}
+
+func FuzzQueriesAndHeaders(f *testing.F) {
+	s, _ := newServer(f, Options{Timeout: time.Millisecond})
+	f.Add("rules=wrap+must-play&agent=greedy&objective=cards&seed=1", "Waste: 2\nStock: 3 4\n1: A K\n", "golf.example.com", "https://example.com:8443")
+	f.Add("deal=3@3x3r5&id=a", position, "[::1]:80", "http://[::1]")
+	f.Fuzz(func(t *testing.T, query, body, host, origin string) {
+		for _, route := range []string{"POST /v1/hint", "GET /v1/deal"} {
+			w, r := httptest.NewRecorder(), request(route, body)
+			r.URL.RawQuery = strings.ReplaceAll(query, "slow", "")
+			if s.ServeHTTP(w, r); w.Code == http.StatusInternalServerError || !json.Valid(w.Body.Bytes()) {
+				t.Fatalf("%s: %d %s", route, w.Code, w.Body)
+			}
+		}
+		if names, err := parseHosts([]string{host}); err == nil && names[0] == "" {
+			t.Errorf("the host %q has no name", host)
+		}
+		if sent, ok := parseOrigin(origin); ok {
+			if again, _ := parseOrigin(sent); again != sent {
+				t.Errorf("the origin %q reads back as %q", sent, again)
 			}
 		}
 	})

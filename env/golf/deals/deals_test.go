@@ -156,7 +156,8 @@ func TestDealingAllocatesNothing(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	for _, spec := range []string{"1-10", "train:3,pysol:31999-32001", "kpat:7", "daily", "daily:2027-01-01..2027-12-31", "9-3"} {
+	for _, spec := range []string{"1-10", "train:3,pysol:31999-32001", "kpat:7", "daily", "daily:2027-01-01..2027-12-31", "9-3",
+		"1-9@5x5r9", "pysol:#12,validation:3@4x4r6,7", "pysol:ms40000"} {
 		f.Add(spec)
 	}
 	f.Chdir(f.TempDir())

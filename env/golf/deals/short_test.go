@@ -15,7 +15,7 @@ import (
 	"github.com/golfgym/golfgym/env/golf/notation"
 )
 
-func setOf(t *testing.T, spec string, rules golf.Rules) *deals.Set {
+func setOf(t testing.TB, spec string, rules golf.Rules) *deals.Set {
 	t.Helper()
 	set, err := deals.Parse(spec, rules)
 	if err != nil {
@@ -32,7 +32,7 @@ func refused(t *testing.T, err error, cause string) {
 }
 
 // writeBoards saves a set's boards as text.
-func writeBoards(t *testing.T, path, spec string) {
+func writeBoards(t testing.TB, path, spec string) {
 	t.Helper()
 	set, text := setOf(t, spec, golf.Standard), []byte{}
 	for i := range set.Len() {
