@@ -68,6 +68,14 @@ def test_stored_observations_need_their_rules():
         golfgym.exact_values(np.zeros(49, np.int8))
 
 
+def test_an_environment_does_not_change_an_observations_rules_unasked():
+    seen, envs = late("wrap"), gymnasium.make_vec(ID, 64)
+    with pytest.raises(ValueError, match="follow wrap rules, and the environment standard rules"):
+        envs.reset(options={"observation": seen})
+    for env, given in ((envs, seen.tolist()), (gymnasium.make_vec(ID, 64, rules="Relaxed"), seen)):
+        assert np.array_equal(env.reset(options={"observation": given})[0], seen)
+
+
 def test_search_hands_the_rules_on():
     after = golfgym.afterstates(late("wrap")).observations
     ahead = golfgym.successors(after, [7] * len(after))

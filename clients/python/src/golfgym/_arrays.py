@@ -1,13 +1,13 @@
 """Users' arrays, in the forms that the core reads."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ._library import Array
-from ._rules import rules_of
+from ._rules import own_rules, rules_of
 
 ACTIONS = 8
 RANKS = 13
@@ -27,6 +27,15 @@ class Observations(NamedTuple):
     def rules(self, stated: str | None) -> str:
         """Return the rules that the caller stated, or else the observations' own."""
         return rules_of(self.given) if stated is None else stated
+
+    def for_environment(self, rules: str) -> Self:
+        """Return these observations, unless they come from other rules than an environment's."""
+        if (own := own_rules(self.given)) not in (None, rules):
+            raise ValueError(
+                f"these observations follow {own} rules, and the environment {rules} rules: make "
+                f'it with rules="{own}", or give observations.tolist() to change their rules'
+            )
+        return self
 
     @property
     def dtype(self) -> np.dtype[np.int8]:

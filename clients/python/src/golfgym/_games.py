@@ -152,7 +152,7 @@ class Games:
             raise ValueError(f"unknown reset option {unknown!r}: choose 'deal' or 'observation'")
         rows, kind = np.empty(0, np.int8), None
         if observation is not None:
-            rows, kind, *_ = as_observations(observation)
+            rows, kind, *_ = as_observations(observation).for_environment(self.config["rules"])
             if deal is not None:
                 raise ValueError("give the reset option 'deal' or 'observation', not both")
             if len(rows) not in (1, self.count):

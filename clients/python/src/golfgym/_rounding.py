@@ -28,5 +28,6 @@ def refuse_rounding() -> None:
         raise ValueError(
             "Stable-Baselines3 would round what VecNormalize returns to int8, the observations' "
             "dtype: use golfgym.sb3.GolfVecEnv, or wrap each environment in "
-            "gymnasium.wrappers.DtypeObservation(env, numpy.float32)"
+            "gymnasium.wrappers.DtypeObservation(env, numpy.float32). To load a model that "
+            'was saved with int8, add custom_objects={"observation_space": env.observation_space}'
         )

@@ -14,7 +14,7 @@ from ._library import Array, call
 
 _STANDARD = "standard"
 
-# It has an entry for all rules that this process has made observations under.
+# It has an entry for all rules that this process or its workers have made observations under.
 _dtypes: dict[str, np.dtype[np.int8]] = {}
 
 
@@ -28,22 +28,35 @@ def dtype_for(rules: str) -> np.dtype[np.int8]:
     return _dtypes.setdefault(_spelled(rules), np.dtype(np.int8, copy=True))
 
 
+def known_rules() -> list[str]:
+    return list(_dtypes)
+
+
+def note_rules(known: list[str]) -> None:
+    """Count another process's `known_rules` among this one's."""
+    for rules in known:
+        _dtypes.setdefault(rules, np.dtype(np.int8, copy=True))
+
+
 def rules_in_use() -> str:
     """Return the rules of this process's games, or the standard ones if that decides nothing."""
-    known = list(_dtypes)
+    known = known_rules()
     if len(known) > 1:
         message = f"this process has games under {' and '.join(known)} rules, so pass rules="
         warnings.warn(f"{message}: assuming {_STANDARD}", stacklevel=3)
     return known[0] if len(known) == 1 else _STANDARD
 
 
+def own_rules(observations: Array) -> str | None:
+    """Return the rules that the observations were made under, unless they have forgotten them."""
+    return next((rules for rules in known_rules() if observations.dtype is _dtypes[rules]), None)
+
+
 def rules_of(observations: Array) -> str:
-    """Return the rules that the observations were made under, or say why they are unknown."""
-    known = _dtypes.copy()
-    for rules, dtype in known.items():
-        if observations.dtype is dtype:
-            return rules
-    if list(known) == [_STANDARD]:
+    """Return the rules to read the observations under, or say why they are unknown."""
+    if rules := own_rules(observations):
+        return rules
+    if (known := known_rules()) == [_STANDARD]:
         return _STANDARD
     games = f"games under {' and '.join(known)} rules" if known else "made no environment"
     raise ValueError(

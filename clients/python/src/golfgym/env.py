@@ -14,6 +14,7 @@ from ._environment import Environment, with_mask
 from ._games import RENDER_MODES, Deals, Games, check_render_mode
 from ._library import Array
 from ._rounding import refuse_rounding
+from ._workers import reporting
 
 
 class GolfEnv(Environment, gymnasium.Env[Any, SupportsIndex]):
@@ -71,7 +72,7 @@ class GolfEnv(Environment, gymnasium.Env[Any, SupportsIndex]):
             super().reset(seed=operator.index(seed))
         games.reset(seed, options)
         info = {"action_mask": games.masks.flatten(), "cards": games.cards.item(), "illegal": False}
-        return self._observation(), info
+        return self._observation(), reporting(info)
 
     def step(self, action: SupportsIndex) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         """Play column 0 to 6, or draw with 7."""

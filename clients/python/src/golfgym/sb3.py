@@ -8,6 +8,7 @@ from stable_baselines3.common.vec_env import VecEnv
 
 from ._arrays import as_observations
 from ._library import Array
+from ._rounding import refuse_rounding
 from .vector import GolfVectorEnv
 
 
@@ -42,6 +43,7 @@ class GolfVecEnv(VecEnv):
         super().__init__(num_envs, floats, self.env.single_action_space)
 
     def reset(self) -> Any:
+        refuse_rounding()  # A loaded model keeps the space that it was saved with.
         # VecEnv.seed gives game i the seed s + i. Taking s alone keeps seeds s and s + 1 apart.
         observations, _ = self.env.reset(seed=self._seeds[0], options=self._joint_options())
         self._reset_seeds()
@@ -54,7 +56,11 @@ class GolfVecEnv(VecEnv):
         if any(other != joint for other in others):
             raise ValueError("every game takes the same reset options, apart from its observation")
         if joint.pop("observation"):
-            given = [as_observations(each["observation"]).rows for each in self._options]
+            rules = self.env._games.config["rules"]
+            given = [
+                as_observations(each["observation"]).for_environment(rules).rows
+                for each in self._options
+            ]
             # set_options hands a whole batch to every game, and a list's items to one each.
             own = [rows[[i]] if len(rows) == len(given) else rows for i, rows in enumerate(given)]
             joint["observation"] = np.concatenate(own)

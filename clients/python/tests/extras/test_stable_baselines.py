@@ -1,5 +1,6 @@
 """What Stable-Baselines3 expects of a vector."""
 
+from contextlib import closing
 from functools import partial
 
 import gymnasium
@@ -8,7 +9,7 @@ import pytest
 from sb3_contrib import MaskablePPO
 from stable_baselines3 import DQN, PPO
 from stable_baselines3.common.env_util import make_vec_env
-from stable_baselines3.common.vec_env import DummyVecEnv, VecNormalize
+from stable_baselines3.common.vec_env import DummyVecEnv, SubprocVecEnv, VecNormalize
 
 import golfgym
 from golfgym.sb3 import GolfVecEnv
@@ -57,6 +58,40 @@ def test_normalizing_into_integers_is_refused():
         PPO("MlpPolicy", VecNormalize(DummyVecEnv([golfgym.GolfEnv]))).learn(1)
 
 
+def in_workers(**settings):
+    return closing(SubprocVecEnv([partial(golfgym.GolfEnv, **settings)] * 4, "fork"))
+
+
+@pytest.mark.filterwarnings("ignore:.*multi-threaded")
+def test_normalizing_the_integers_of_workers_is_refused():
+    with in_workers() as envs:
+        assert rollout(VecNormalize(envs, norm_obs=False)).any()
+        with pytest.raises(ValueError, match="round what VecNormalize returns"):
+            rollout(VecNormalize(envs))
+
+
+@pytest.mark.filterwarnings("ignore:.*multi-threaded")
+def test_the_rules_of_workers_count(tmp_path):
+    with in_workers(rules="wrap") as envs:
+        observations = envs.reset()
+        assert type(envs.reset_infos[0]) is dict
+        golfgym.torch.save(PPO("MlpPolicy", envs), tmp_path / "model")
+    assert golfgym.torch.load(tmp_path / "model").rules == "wrap"
+    golfgym.GolfEnv()
+    with pytest.raises(ValueError, match="wrap and standard rules"):
+        golfgym.Agent("heuristic")(observations)
+
+
+def test_a_loaded_model_does_not_normalize_into_integers(tmp_path):
+    PPO("MlpPolicy", golfgym.GolfEnv(), n_steps=64, n_epochs=1).save(tmp_path / "model")
+    envs = VecNormalize(GolfVecEnv(1))
+    with pytest.raises(ValueError, match="custom_objects"):
+        PPO.load(tmp_path / "model", envs).learn(64)
+    floats = {"observation_space": envs.observation_space}
+    model = PPO.load(tmp_path / "model", envs, custom_objects=floats).learn(64)
+    assert (model.rollout_buffer.observations % 1).any()
+
+
 def test_other_uses_of_the_single_environment_are_not():
     assert rollout(VecNormalize(make_vec_env("golfgym/Golf-v0", 4), norm_obs=False)).any()
     floats = partial(gymnasium.wrappers.DtypeObservation, dtype=np.float32)
@@ -83,3 +118,6 @@ def test_the_vector_starts_from_sets_and_observations():
         assert np.array_equal(envs.reset(), starts)
     envs.reset()
     assert envs.get_attr("deal") == ["7@5x5r9"] * 3
+    envs.set_options({"observation": GolfVecEnv(3, rules="wrap").reset()})
+    with pytest.raises(ValueError, match="follow wrap rules"):
+        envs.reset()
