@@ -1,3 +1,6 @@
+import json
+from pathlib import Path
+
 import gymnasium
 import minari
 import numpy as np
@@ -91,3 +94,40 @@ def test_a_failure_leaves_nothing(command, store):
     with pytest.raises(ValueError, match="exists"):
         golfgym.minari.create("cut.parquet", "a-v0")
     assert len(minari.load_dataset("a-v0")) == 3
+
+
+def test_an_edited_file_is_refused(command, store):
+    command("dataset", "--agent", "greedy", "--deals", "1-3", "--out", "a.parquet")
+    table = pyarrow.parquet.read_table("a.parquet")
+    stored = pyarrow.parquet.read_metadata("a.parquet").metadata[b"golfgym"]
+    rows = range(len(table))
+
+    def first_cell(name, value):
+        return table.drop_columns(name).append_column(name, [[value, *table[name].to_pylist()[1:]]])
+
+    for edited, settings, cause in [
+        (table.take([1, 0, *rows[2:]]), {}, "game 1 .* reordered, removed"),
+        (table.take([*rows[:-3], *rows[-2:]]), {}, "game 3 .* reordered, removed"),
+        (first_cell("terminated", True), {}, "game 1 .* changed"),
+        (first_cell("action", 99), {}, "game 1 .* 99"),
+        (first_cell("reward", None), {}, "reward has empty cells"),
+        (first_cell("mask", [1] * 8), {}, "masks are not those of standard rules"),
+        (table.drop_columns("mask"), {}, "no column mask"),
+        (table, {"observation": "one-hot"}, "observation does not hold .*520"),
+        (table, {"rules": None}, "give no rules"),
+    ]:
+        metadata = {"golfgym": json.dumps(json.loads(stored) | settings)}
+        pyarrow.parquet.write_table(edited.replace_schema_metadata(metadata), "b.parquet")
+        with pytest.raises(ValueError, match=cause):
+            golfgym.minari.create("b.parquet", "b-v0")
+        assert not list(store.iterdir())
+
+
+def test_a_damaged_page_is_refused(command, store):
+    command("dataset", "--agent", "greedy", "--deals", "1-3", "--out", "a.parquet")
+    rewards = pyarrow.parquet.read_metadata("a.parquet").row_group(0).column(6)
+    data = bytearray(Path("a.parquet").read_bytes())
+    data[rewards.data_page_offset + rewards.total_compressed_size - 1] ^= 1
+    Path("a.parquet").write_bytes(data)
+    with pytest.raises(ValueError, match=r"a\.parquet is not a whole .* checksum"):
+        golfgym.minari.create("a.parquet", "a-v0")
