@@ -41,3 +41,8 @@ def test_a_mask_from_an_observation(rules, observation):
         stored = observations[0].astype(np.float32)
         assert np.array_equal(golfgym.action_masks(stored, rules=rules), info["action_mask"][0])
         observations, *_, info = envs.step(info["action_mask"].argmax(1))
+
+
+def test_a_dict_without_observations_is_refused():
+    with pytest.raises(ValueError, match=r"\['obs', 'mask'\]: want one with 'observation'"):
+        golfgym.action_masks({"obs": np.zeros(49), "mask": np.zeros(8)})

@@ -43,10 +43,16 @@ class Observations(NamedTuple):
         return self.given.dtype if self.given.dtype == np.int8 else np.dtype(np.int8)
 
 
+def without_mask(observations: ObservationsLike) -> ArrayLike:
+    if not isinstance(observations, Mapping):
+        return observations
+    if "observation" not in observations:
+        raise ValueError(f"a dict with the keys {list(observations)}: want one with 'observation'")
+    return observations["observation"]
+
+
 def as_observations(observations: ObservationsLike) -> Observations:
-    if isinstance(observations, Mapping):
-        observations = observations["observation"]
-    given = np.asarray(observations)
+    given = np.asarray(without_mask(observations))
     kind = next((kind for kind, size in SIZES.items() if given.shape[-1:] == (size,)), None)
     if kind is None or given.dtype.kind not in "biuf":
         raise ValueError(

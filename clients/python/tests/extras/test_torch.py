@@ -11,6 +11,7 @@ from sb3_contrib import MaskablePPO
 from stable_baselines3 import A2C, DQN, PPO
 from stable_baselines3.common.vec_env import VecNormalize
 from torch import nn
+from torch.nn.utils import prune
 
 import golfgym
 from golfgym.sb3 import GolfVecEnv
@@ -189,6 +190,8 @@ def altered(change):
         (nn.Sequential(nn.Linear(520, 4), nn.Linear(5, 8)), "takes 5 inputs.* gives 4"),
         (nn.Sequential(nn.Linear(520, 7)), "gives 7 outputs"),
         (nn.Sequential(nn.Linear(520, 2000), nn.Linear(2000, 8)), "width is 1 to 1024"),
+        (nn.Sequential(prune.identity(nn.Linear(520, 8), "weight")), r"hook of Linear \(layer 0"),
+        (altered(lambda layers: prune.identity(layers[0], "embedding")), "hook of layer actor0"),
         (altered(lambda layers: layers[0].embedding.data.fill_(np.nan)), "not a finite number"),
         (altered(lambda layers: layers.__setitem__(0, nn.GELU())), "GELU in place of layer actor0"),
     ],

@@ -1,15 +1,14 @@
 """Runs the dense form of a network, which the Go core works out from a model's description."""
 
 import base64
-from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from .._arrays import ACTIONS, RANKS, SIZES
-from ._perceptron import refusal
+from .._arrays import ACTIONS, RANKS, SIZES, without_mask
+from ._perceptron import refusal, refuse_pre_hooks
 
 _ACTIVATIONS = {"relu": torch.relu, "tanh": torch.tanh}
 
@@ -134,9 +133,7 @@ class Network(nn.Module):
         return self._heads(self._compact(observations))
 
     def _compact(self, observations: Any) -> Tensor:
-        if isinstance(observations, Mapping):
-            observations = observations["observation"]
-        given = torch.as_tensor(observations)
+        given = torch.as_tensor(without_mask(observations))
         if given.shape[-1:] not in [(size,) for size in SIZES.values()]:
             raise ValueError(
                 f"observations of shape {tuple(given.shape)}: want a last axis of "
@@ -177,10 +174,12 @@ class Network(nn.Module):
         """Return the file that the module was loaded from, and its parameters in that order."""
         if len(self.layers) != len(self._names):
             raise refusal("a loaded module with layers added or removed")
+        refuse_pre_hooks(self, "the module")
         parameters = []
         for name, layer in zip(self._names, self.layers, strict=True):
             if not isinstance(layer, _Layer) or layer.name != name:
                 raise refusal(f"{type(layer).__name__} in place of layer {name}")
+            refuse_pre_hooks(layer, f"layer {name}")
             for key, shape in layer.shapes.items():
                 parameters.append(getattr(layer, key))
                 if parameters[-1].shape != shape:

@@ -32,14 +32,25 @@ def refusal(what: str) -> ValueError:
     )
 
 
+def refuse_pre_hooks(module: Any, name: str) -> None:
+    """Refuse a module whose weights or inputs are worked out anew before each call."""
+    if getattr(module, "_forward_pre_hooks", None):
+        raise ValueError(
+            f"a model file cannot store the forward pre-hook of {name}: remove it first, as "
+            "prune.remove, remove_weight_norm and remove_spectral_norm do"
+        )
+
+
 def _leaves(module: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[str, Any]]:
     """Yield the layers in the order of evaluation, each with the words that name it."""
     kind = type(module)
     # named_children would skip an activation that is used twice.
     full_name = f"{kind.__module__}.{kind.__name__}"
     parts = module._modules if kind is nn.Sequential else _PARTS.get(full_name)
+    name = f"{kind.__name__} (layer {'.'.join(path)})" if path else kind.__name__
+    refuse_pre_hooks(module, name)
     if parts is None:
-        yield f"{kind.__name__} (layer {'.'.join(path)})" if path else kind.__name__, module
+        yield name, module
     for part in parts or ():
         yield from _leaves(getattr(module, part), (*path, part))
 
@@ -58,7 +69,8 @@ def perceptron(module: Any) -> tuple[list[dict[str, Any]], list[Tensor]]:
             if len(weight) != width:
                 giver = "the layer before it gives" if layers else "the one-hot observation has"
                 raise ValueError(f"{name} takes {len(weight)} inputs, and {giver} {width}")
-            width = weight.shape[1]
+            if not (width := weight.shape[1]):
+                raise ValueError(f"{name} has no outputs")
             bias = weight.new_zeros(width) if layer.bias is None else layer.bias.detach().cpu()
             parameters += [weight, bias.double()]
             layers.append({"width": width, "activation": ""})
