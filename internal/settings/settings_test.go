@@ -17,6 +17,7 @@ func TestEverySpellingGivesTheSameSettings(t *testing.T) {
 	for _, text := range []string{
 		`{"max-steps": 1000, "rate": 1e-3, "time": "1m"}`,
 		"\ufeff{\r\n\t\"max-steps\": \"1000\",\r\n\t\"rate\": 0.001,\r\n\t\"time\": \"60s\"\r\n}\r\n",
+		`{"max-steps": 1000.0, "rate": 0.001, "time": "1m"}`,
 		"max-steps: 1e3\nrate: 0.001\ntime: 1m",
 		"---\nmax-steps: 01000\nrate: 0.001\ntime: 1m",
 		"# my run\n\nMax_Steps: 1_000\n--rate: .001\nTIME: 1m # short\n",

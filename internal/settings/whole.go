@@ -21,7 +21,7 @@ func (w whole[T]) String() string { return fmt.Sprint(*w.p) }
 
 func (w whole[T]) Set(text string) error {
 	text = strings.ReplaceAll(strings.TrimSpace(text), "_", "")
-	n, err := strconv.ParseUint(text, 10, 64)
+	n, err := strconv.ParseUint(strings.TrimSuffix(text, ".0"), 10, 64) // as Python writes 1e6
 	// Without an exponent, 1.000 may be one or a thousand.
 	if x, floatErr := strconv.ParseFloat(text, 64); floatErr == nil && strings.ContainsAny(text, "eE") && x >= 0 && x <= 1<<53 && x == math.Trunc(x) {
 		n, err = uint64(x), nil
