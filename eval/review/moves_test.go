@@ -57,6 +57,25 @@ func TestMovesAsPeopleTypeThem(t *testing.T) {
 	}
 }
 
+func TestNoRowOfAReviewIsDropped(t *testing.T) {
+	const table = `move  played            cost   luck  outlook  better
+   1~ 4S from column 1  0.15            4.08  6C from column 2
+   2  draw: 9C                -1.79     2.29
+   3  8D from column 3  1.00            3.29  draw`
+	board := spellingBoards()[0]
+	for _, text := range []string{table, strings.ReplaceAll(table, "\n", "\r"), strings.ReplaceAll(table, " ", "\u00a0")} {
+		if moves, err := typed.Moves(text, board); fmt.Sprintf("%d", moves) != "[0 7 2]" {
+			t.Errorf("%q: got %d, %v", text, moves, err)
+		}
+	}
+	_, rows, _ := strings.Cut(table, "\n")
+	for _, text := range []string{table, rows} {
+		if moves, err := typed.Moves(strings.ReplaceAll(text, "\n", " "), board); err == nil {
+			t.Errorf("rows on one line gave %d", moves)
+		}
+	}
+}
+
 func FuzzParseMoves(f *testing.F) {
 	for text := range spellings[0] {
 		f.Add(text)

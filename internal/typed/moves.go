@@ -4,7 +4,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/golfgym/golfgym/env/golf"
 	"github.com/golfgym/golfgym/internal/bad"
@@ -66,10 +65,14 @@ func spell(moves []golf.Action) string {
 
 // moveWords splits a text into words, without the labels of a hint and the figures of a review.
 func moveWords(text string) []string {
-	reviewRow := regexp.MustCompile(`(?m)^\s*(?:move +played .*|\d+~? +(draw: \S+|\S+ from column \d) .*\d\.\d\d.*)$`)
-	words := strings.FieldsFunc(reviewRow.ReplaceAllString(text, "$1"), func(r rune) bool {
-		return unicode.IsSpace(r) || strings.ContainsRune(`,;:[]"`, r)
-	})
+	// A row is matched to its last word, so that rows on one line are refused rather than dropped.
+	reviewRow := regexp.MustCompile(`^(?:move played cost luck outlook better|` +
+		`\d+~? (draw: \S+|\S+ from column \d)(?: [-+]?\d+\.\d\d)+(?: draw| \S+ from column \d)?)$`)
+	var words []string
+	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
+		line = reviewRow.ReplaceAllString(strings.Join(strings.Fields(line), " "), "$1")
+		words = append(words, strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(` ,;:[]"`, r) })...)
+	}
 	return slices.DeleteFunc(words, func(word string) bool { return is(word, "hint") || is(word, "then") })
 }
 
