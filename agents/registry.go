@@ -51,9 +51,9 @@ var registry = []Kind{
 	{Name: "pysol", Summary: "PySolFC's demo player: the play that leaves the most columns playable", Build: stateless(pysol{})},
 	{Name: "longest-run", Summary: "the start of the longest run; draws only when stuck", Build: fresh[longestRun]},
 	{Name: "tips", Summary: "a strategy guide's tips in order: tips:order=avoid-king+longest-run", Build: buildTips},
-	{Name: "heuristic", Summary: "the best run by a hand-written evaluation", Build: fresh[heuristic]},
-	{Name: "rollout", Summary: "flat Monte Carlo, n playouts an action: rollout:n=100", Build: buildRollout},
-	{Name: "mcts", Summary: "Monte Carlo tree search with chance nodes, up to n leaves a move: mcts:n=1000", Build: buildMCTS},
+	{Name: "heuristic", Summary: "the run after which a formula expects the fewest cards to be left", Build: fresh[heuristic]},
+	{Name: "rollout", Summary: "flat Monte Carlo, n playouts per action: rollout:n=100", Build: buildRollout},
+	{Name: "mcts", Summary: "Monte Carlo tree search with chance nodes, up to n leaves per move: mcts:n=1000", Build: buildMCTS},
 
 	{Name: "optimal", Summary: "exact best play with the stock's order hidden; optimal:objective=win plays to win", Build: buildOptimal},
 	{Name: "seer", Summary: "exact best play, seeing the stock: a bound, not a fair player", Build: fresh[seer]},

@@ -19,8 +19,8 @@ func datasetCommand(x *Extensions) *cobra.Command {
 	var values bool
 	cmd := &cobra.Command{
 		Use:   "dataset --agent AGENT --out FILE.parquet",
-		Short: "Write an agent's games as Parquet, a row a move",
-		Long:  "Write an agent's games as a Parquet file with a row a move, for offline and imitation learning.\n\n" + x.agentHelp(),
+		Short: "Write an agent's games as Parquet, one row per move",
+		Long:  "Write an agent's games as a Parquet file with one row per move, for offline and imitation learning.\n\n" + x.agentHelp(),
 		Example: `  golfgym dataset --agent heuristic --deals train:1-10000 --out heuristic.parquet
   golfgym dataset --agent optimal --deals train:1-100 --values --shard 1/4 --out optimal-1.parquet`,
 		Args: cobra.NoArgs,

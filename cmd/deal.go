@@ -18,7 +18,7 @@ func dealCommand() *cobra.Command {
 		Use:   "deal",
 		Short: "Print boards",
 		Long: `Print boards in the text that PySolFC, KPatience and black-hole-solver use, or with --json
-as positions, one a line. Given a board file, it converts it. Both forms keep the rules.`,
+as positions, one per line. Given a board file, it converts it. Both forms keep the rules.`,
 		Example: `  golfgym deal --deals pysol:3
   golfgym deal --deals daily --rules wrap --json | golfgym hint`,
 		Args: cobra.NoArgs,

@@ -56,7 +56,7 @@ fails is answered with {"error": "...", "code": "..."}.`,
 		},
 	}
 	cmd.Flags().StringVar(&agent, "agent", "expert", "the `AGENT` that advises; any but seer")
-	cmd.Flags().BoolVar(&stream, "stream", false, "answer a JSON request a line, until the input ends")
+	cmd.Flags().BoolVar(&stream, "stream", false, "answer one JSON request per line, until the input ends")
 	rulesFlag(cmd, &rules)
 	objectiveFlag(cmd, &objective)
 	seedFlag(cmd, &options.Seed)

@@ -24,7 +24,7 @@ type resultFlags struct {
 
 func (f *resultFlags) add(cmd *cobra.Command) {
 	jsonFlag(cmd, &f.asJSON)
-	outputFlag(cmd, &f.out, "out", "write a row a game to `FILE.csv`, and the settings to FILE.csv.json")
+	outputFlag(cmd, &f.out, "out", "write one row per game to `FILE.csv`, and the settings to FILE.csv.json")
 	outputFlag(cmd, &f.report, "report", "write a self-contained page with charts to `FILE.html`", pageFile)
 }
 

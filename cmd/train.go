@@ -61,6 +61,11 @@ func trainCommand(x *Extensions) *cobra.Command {
 	return cmd
 }
 
+// smallJobHelp qualifies the defaults that the help of train value lists.
+const smallJobHelp = `A run of under two minutes or at most 500,000 steps, or on a short deck, has other defaults than
+those below, such as --net slim, unless it has --init or plays for wins. The run's settings.json
+records the values that it used.`
+
 // runFlags are the flags that algorithmCommand adds to an algorithm's own.
 var runFlags = []string{"out", "resume", "force", "checkpoint-every", "settings", "values", "memory", "workers", "help"}
 
@@ -90,6 +95,9 @@ func (x *Extensions) algorithmCommand(a Algorithm) *cobra.Command {
 			}
 			return printTrained(cmd, result)
 		},
+	}
+	if _, ok := algorithm.(*train.Value); ok {
+		cmd.Long = a.Summary + ".\n\n" + smallJobHelp
 	}
 	flags := cmd.Flags()
 	flags.AddFlagSet(own)

@@ -43,10 +43,10 @@ type Settings struct {
 	Deals     string `flag:"deals" help:"the games to train on: a stream such as train or train@5x5r9, or a set such as train:1-100 or a board file"`
 	Reshuffle bool   `flag:"reshuffle" help:"give each game of a set a new order of its stock"`
 
-	Net   string `flag:"net" help:"the network, by default graph, or slim for a small value job"`
+	Net   string `flag:"net" help:"the network (graph by default)"`
 	Width int    `flag:"width" range:"0 1024" help:"channels of a layer; 0 for the network's usual width"`
 	Depth int    `flag:"depth" range:"0 32" help:"rounds of messages, or dense layers; 0 for the network's usual depth"`
-	Init  string `flag:"init" help:"a model of either kind, or a checkpoint, to start from, which then gives the network its width and its default design and depth"`
+	Init  string `flag:"init" help:"a model or checkpoint to start from; the network keeps its width, and by default its design and depth"`
 
 	Batch     int     `flag:"batch" range:"1 16384" help:"positions in an update"`
 	Epochs    int     `flag:"epochs" range:"1 1000" help:"passes over each iteration's positions"`
