@@ -103,11 +103,25 @@ def test_threads_of_a_child_share_one_runtime(method):
 
 
 @pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="there is no interval timer")
-def test_a_signal_interrupts_a_long_call():
+@pytest.mark.parametrize(
+    "long_call",
+    [
+        lambda: golfgym.compare("greedy", deals="1-100000000000", workers=1),
+        lambda: golfgym.Agent("rollout:n=100000000")(golfgym.GolfVectorEnv(16).reset(seed=0)[0]),
+    ],
+)
+def test_a_signal_interrupts_a_long_call(long_call):
     before = signal.signal(signal.SIGALRM, signal.default_int_handler)
     signal.setitimer(signal.ITIMER_REAL, 0.2)
     began = time.monotonic()
     with pytest.raises(KeyboardInterrupt):
-        golfgym.compare("greedy", deals="1-100000000000", workers=1)
+        long_call()
     signal.signal(signal.SIGALRM, before)
     assert time.monotonic() - began < 60
+
+
+@pytest.mark.parametrize("spec", ["rollout:n=10", "rollout:n=100000"])
+def test_a_few_observations_get_the_values_that_they_get_among_many(spec):
+    observations, _ = golfgym.GolfVectorEnv(17).reset(seed=0)
+    few = golfgym.Agent(spec).values(observations[:16])
+    np.testing.assert_array_equal(few, golfgym.Agent(spec).values(observations)[:16])

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -34,8 +35,9 @@ func parsePlayer(spec string, rules golf.Rules) (agents.Player, error) {
 // A team is a player and its idle agents, which are kept between calls.
 type team struct {
 	agents.Player
-	mu   sync.Mutex
-	idle []agents.Agent
+	needsJobs atomic.Bool // it has been slow, or is a program that a cancel would end
+	mu        sync.Mutex
+	idle      []agents.Agent
 }
 
 var teams registry[team]
@@ -50,7 +52,9 @@ func openAgent(r *request) (any, error) {
 	if player.Peeks {
 		return nil, bad.Input("%s needs the stock's order, which no observation has: it plays only in compare", player.Label)
 	}
-	teams.put(r.Agent, &team{Player: player})
+	t := &team{Player: player}
+	t.needsJobs.Store(strings.HasPrefix(player.Spec, "exec:"))
+	teams.put(r.Agent, t)
 	return nil, nil
 }
 

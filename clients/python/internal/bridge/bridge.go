@@ -45,7 +45,7 @@ type request struct {
 	Operation string
 	env.Config
 	ID        int // of a job
-	Agent     int
+	Agent     int // or 0 for none
 	Spec      string
 	Count     int
 	Workers   int
@@ -87,8 +87,10 @@ var operations = map[string]func(*request) (any, error){
 	"names": names, "open": openAgent, "close": closeAgent, "cancel": cancelJob,
 }
 
-// slowOperations run as jobs.
-var slowOperations = map[string]func(context.Context, *request) (any, error){
+// A slowOperation runs as a job.
+type slowOperation func(context.Context, *request) (any, error)
+
+var slowOperations = map[string]slowOperation{
 	"act": act, "estimate": estimate, "solve": solve, "compare": compare,
 }
 
@@ -103,6 +105,9 @@ func Call(text []byte, buffers []Buffer) (answer []byte) {
 		return failure(err)
 	}
 	if operation, ok := slowOperations[r.Operation]; ok {
+		if answer, done := onThisThread(r, operation); done {
+			return answer
+		}
 		return startJob(r, operation).wait()
 	}
 	if r.Operation == "resume" {

@@ -6,8 +6,10 @@ import (
 )
 
 // A job is a slow operation. It runs beside Python, which polls it, so that Python can handle
-// Ctrl-C and answer the job's questions on its own thread. Its buffers stay lent until cancelJob.
+// Ctrl-C and answer the job's questions on its own thread. Its buffers stay lent until it has
+// answered, or until cancelJob.
 type job struct {
+	id        int
 	cancel    context.CancelFunc
 	abandoned <-chan struct{} // closed by cancel
 	done      chan struct{}
@@ -28,9 +30,27 @@ var jobs registry[job]
 
 const pollInterval = 50 * time.Millisecond
 
-func startJob(r *request, operation func(context.Context, *request) (any, error)) *job {
+// onThisThread does a small request to an agent without a job, because waking another thread takes
+// longer than most moves. After pollInterval it gives up, and leaves that agent's requests to jobs.
+func onThisThread(r *request, operation slowOperation) (answer []byte, done bool) {
+	const few = 16
+	t := teams.get(r.Agent)
+	if t == nil || t.needsJobs.Load() || r.count() > few {
+		return nil, false
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), pollInterval)
+	defer cancel()
+	answer = outcome(operation(ctx, r))
+	if ctx.Err() != nil {
+		t.needsJobs.Store(true)
+		return nil, false
+	}
+	return answer, true
+}
+
+func startJob(r *request, operation slowOperation) *job {
 	ctx, cancel := context.WithCancel(context.Background())
-	j := &job{cancel: cancel, abandoned: ctx.Done(), done: make(chan struct{}), questions: make(chan *question)}
+	j := &job{id: r.ID, cancel: cancel, abandoned: ctx.Done(), done: make(chan struct{}), questions: make(chan *question)}
 	r.job = j
 	jobs.put(r.ID, j)
 	go func() {
@@ -49,6 +69,8 @@ func (j *job) wait() []byte {
 	}
 	select {
 	case <-j.done:
+		jobs.take(j.id)
+		j.cancel()
 		return j.answer
 	case j.asked = <-j.questions:
 		j.asked.pose()

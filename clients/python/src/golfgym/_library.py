@@ -23,7 +23,7 @@ _PATH = Path(__file__).with_name("libgolfgym.bin")
 # Threads must share one Go runtime, and a fork must not catch it half loaded.
 _loading = threading.Lock()
 
-new_id = itertools.count().__next__
+new_id = itertools.count(1).__next__
 
 
 def _declare(function: Any, *arguments: type) -> Any:
@@ -145,7 +145,9 @@ def run(
             if answer and "question" in reply:
                 answer(reply["question"]["policy"], reply["question"]["count"])
             reply = _send("resume", (), id=job)
-        return reply["value"]
-    finally:
+    except BaseException:
         call("cancel", id=job)
         del _lent[job]
+        raise
+    del _lent[job]
+    return reply["value"]
