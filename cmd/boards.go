@@ -51,7 +51,7 @@ func readBoards(cmd *cobra.Command, path string) ([]namedBoard, error) {
 	err := untilInterrupted(cmd.Context(), func() (err error) {
 		if path == "-" {
 			var data []byte
-			if data, err = input.Read(cmd.InOrStdin(), input.MaxBytes); err == nil {
+			if data, err = input.Read(cmd.InOrStdin(), input.MaxBoardFile); err == nil {
 				entries, err = notation.Parse(data)
 			}
 		} else {

@@ -29,7 +29,7 @@ type message struct {
 
 // read fills in as much as it can, so that even a failure repeats the id.
 func (m *message) read(data []byte, beside []string) (err error) {
-	if m.data, err = input.Text(data); err != nil {
+	if m.data, err = input.Text(data, input.MaxBytes); err != nil {
 		return err
 	}
 	if beside == nil || bytes.HasPrefix(m.data, []byte("{")) {

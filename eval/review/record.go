@@ -44,7 +44,7 @@ func (r *Record) UnmarshalJSON(data []byte) (err error) {
 // dealt. No file is ever opened, so the data may come from anyone. The rules asked for, if not nil,
 // apply where the record names none, and must not contradict it.
 func ParseRecord(data []byte, asked *golf.Rules) (Record, error) {
-	data, err := input.Text(data)
+	data, err := input.Text(data, input.MaxBytes)
 	if err != nil {
 		return Record{}, err
 	}

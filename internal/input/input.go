@@ -15,10 +15,12 @@ import (
 )
 
 const (
-	// MaxBytes is the size of the largest board file, game record or request.
+	// MaxBytes is the size of the largest game record or request.
 	MaxBytes = 1 << 20
 	// ErrTooLarge refuses input over MaxBytes.
 	ErrTooLarge = overLimit(MaxBytes)
+	// MaxBoardFile is the size of the largest file of boards.
+	MaxBoardFile = 16 << 20
 )
 
 // The largest counts that a user may ask for.
@@ -62,10 +64,10 @@ func ReadFile(path string, limit int64) ([]byte, error) {
 // UTF8 returns a transformer that drops a byte order mark, and converts the UTF-16 that one announces.
 func UTF8() transform.Transformer { return unicode.BOMOverride(transform.Nop) }
 
-// Text returns data as UTF8 converts it, with invalid bytes replaced, unless it is over MaxBytes.
-func Text(data []byte) ([]byte, error) {
-	if len(data) > MaxBytes {
-		return nil, ErrTooLarge
+// Text returns data as UTF8 converts it, with invalid bytes replaced, unless it is over the limit.
+func Text(data []byte, limit int) ([]byte, error) {
+	if len(data) > limit {
+		return nil, overLimit(limit)
 	}
 	data, _, err := transform.Bytes(UTF8(), data)
 	if !utf8.Valid(data) { // a stream of requests would feel the slower call

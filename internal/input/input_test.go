@@ -21,14 +21,14 @@ func TestReadStopsOneBytePastTheLimit(t *testing.T) {
 
 func TestTextFollowsAByteOrderMark(t *testing.T) {
 	for _, data := range []string{"é", "\ufeffé", "\xff\xfe\xe9\x00", "\xfe\xff\x00\xe9"} {
-		if text, err := Text([]byte(data)); string(text) != "é" || err != nil {
+		if text, err := Text([]byte(data), MaxBytes); string(text) != "é" || err != nil {
 			t.Errorf("%q: got %q, error %v", data, text, err)
 		}
 	}
 }
 
 func TestTextIsValid(t *testing.T) {
-	if text, _ := Text([]byte("Zo\xeb")); string(text) != "Zo\ufffd" {
+	if text, _ := Text([]byte("Zo\xeb"), MaxBytes); string(text) != "Zo\ufffd" {
 		t.Errorf("got %q", text)
 	}
 }

@@ -2,10 +2,13 @@ package deals_test
 
 import (
 	"errors"
+	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/golfgym/golfgym/env/golf"
 	"github.com/golfgym/golfgym/env/golf/deals"
+	"github.com/golfgym/golfgym/env/golf/notation"
 	"github.com/golfgym/golfgym/internal/bad"
 )
 
@@ -46,4 +49,26 @@ func viewOf(t *testing.T, board golf.Board) golf.View {
 		t.Fatal(err)
 	}
 	return view
+}
+
+func TestAFileOfTenThousandBoardsIsASet(t *testing.T) {
+	numbered, err := deals.Parse("1-10000", golf.Standard)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var text []byte
+	for i := range numbered.Len() {
+		text = append(notation.AppendJSON(text, new(numbered.Board(i)), numbered.Name(i)), '\n')
+	}
+	path := filepath.Join(t.TempDir(), "deals.jsonl")
+	if err := os.WriteFile(path, text, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	set, err := deals.Parse(path, golf.Standard)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if last := numbered.Len() - 1; set.Len() != numbered.Len() || set.Position(last) != numbered.Position(last) {
+		t.Errorf("the file has %d deals, or its last is another", set.Len())
+	}
 }

@@ -178,7 +178,7 @@ func TestRefusals(t *testing.T) {
 		{`{"waste":"TH","stock":[["2","3"]],` + columns + `}`, "stock: unknown card"},
 		{`[{"waste":"TH","stock":[],` + columns + "},\n{}]", `board 2, from line 2: the position has no "columns"`},
 		{`{"waste":"TH","stock":[],` + columns, "line 1: invalid JSON: unexpected EOF"},
-		{strings.Repeat(" ", input.MaxBytes) + plain, "1 MB"},
+		{strings.Repeat(" ", input.MaxBoardFile) + plain, "16 MB"},
 	} {
 		_, err := notation.Parse([]byte(c.text))
 		if !errors.Is(err, golf.ErrBadInput) || !strings.Contains(err.Error(), c.cause) {

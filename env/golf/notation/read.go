@@ -51,10 +51,10 @@ func (e *Entry) Settle(asked *golf.Rules) error {
 
 // ReadFile is Parse of a file. Its errors name the file.
 func ReadFile(path string) (entries []Entry, err error) {
-	data, err := input.ReadFile(path, input.MaxBytes)
+	data, err := input.ReadFile(path, input.MaxBoardFile)
 	if err == nil {
 		entries, err = Parse(data)
-	} else if !errors.Is(err, input.ErrTooLarge) {
+	} else if !errors.Is(err, bad.ErrInput) {
 		return nil, bad.Input("%w", err)
 	}
 	if err != nil {
@@ -64,9 +64,9 @@ func ReadFile(path string) (entries []Entry, err error) {
 }
 
 // Parse returns the boards, at least one, of a text in any of the forms. The text is UTF-8, or
-// UTF-16 with a byte order mark, and at most 1 MB.
+// UTF-16 with a byte order mark, and at most 16 MB.
 func Parse(data []byte) ([]Entry, error) {
-	data, err := input.Text(data)
+	data, err := input.Text(data, input.MaxBoardFile)
 	if err != nil {
 		return nil, err
 	}
