@@ -3,6 +3,7 @@
 package cmd
 
 import (
+	"errors"
 	"flag"
 	"os"
 	"os/exec"
@@ -12,6 +13,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/golfgym/golfgym/models"
 )
 
 var runDocs = flag.Bool("docs", false, "run the commands of the docs and of the help, with small budgets")
@@ -22,7 +25,8 @@ const shrinkVariable = "GOLFGYM_TEST_SHRINK"
 var (
 	// commandLine matches a line of a code block that starts or pipes into the program, with its
 	// continuations and a quoted input of several lines.
-	commandLine = regexp.MustCompile(`(?m)^(?:\$ | *)((?:echo '[^']*' \| )?golfgym [a-z-](?:.*\\\n)*.*)$`)
+	commandLine = regexp.MustCompile(`(?m)^ +(?:\$ )?((?:echo '[^']*' \| )?golfgym [a-z-](?:.*\\\n)*.*)$`)
+	fencedBlock = regexp.MustCompile("(?ms)^```.*?^```")
 	// inlineCommand matches a command with flags in prose or a table.
 	inlineCommand = regexp.MustCompile("`(golfgym [a-z]+ [^`]*--[^`]*)`")
 	placeholder   = regexp.MustCompile(`\b(FILE|DIR|ALGORITHM|AGENT|N)\b`)
@@ -31,6 +35,7 @@ var (
 )
 
 func commandsOf(text string) (lines []string) {
+	text = fencedBlock.ReplaceAllStringFunc(text, func(block string) string { return strings.ReplaceAll(block, "\n", "\n ") })
 	for _, match := range slices.Concat(commandLine.FindAllStringSubmatch(text, -1), inlineCommand.FindAllStringSubmatch(text, -1)) {
 		if line := strings.TrimSuffix(match[1], " &"); !placeholder.MatchString(line) {
 			lines = append(lines, line)
@@ -68,15 +73,17 @@ func shrink(args []string) []string {
 }
 
 // A reader follows a page from top to bottom in an empty folder, with a board and models of their own.
-type reader struct{ dir, bin, model string }
+type reader struct{ dir, bin string }
 
-func (r reader) shell(t *testing.T, line string) {
+func (r reader) shell(t *testing.T, line string) string {
 	t.Helper()
 	shell := exec.CommandContext(t.Context(), "bash", "-o", "pipefail", "-ec", line)
-	shell.Dir, shell.Env = r.dir, append(os.Environ(), "PATH="+r.bin+":"+os.Getenv("PATH"), shrinkVariable+"=1", "MODEL="+r.model)
-	if text, err := shell.CombinedOutput(); err != nil {
+	shell.Dir, shell.Env = r.dir, append(os.Environ(), "PATH="+r.bin+":"+os.Getenv("PATH"), shrinkVariable+"=1")
+	text, err := shell.CombinedOutput()
+	if err != nil {
 		t.Errorf("%s: %v\n%s", line, err, text)
 	}
+	return string(text)
 }
 
 func (r reader) follow(t *testing.T, root string, lines []string) {
@@ -85,9 +92,20 @@ func (r reader) follow(t *testing.T, root string, lines []string) {
 		t.Fatal(err)
 	}
 	r.shell(t, "golfgym deal --deals pysol:3 >board.txt")
+	model, err := models.Load(filepath.Join(root, "models/shipped/weights/standard-policy.safetensors"))
+	if err != nil {
+		t.Fatal(err)
+	}
 	for _, line := range lines {
 		for _, path := range modelPath.FindAllString(line, -1) {
-			r.shell(t, `for file in `+path+`; do [ -e $file ] || { mkdir -p $(dirname $file) && cp "$MODEL" $file; }; done`)
+			missing := r.shell(t, `for file in `+path+`; do [ -e $file ] || { mkdir -p $(dirname $file) && echo $file; }; done`)
+			for file := range strings.FieldsSeq(missing) {
+				model.Weights[0] += 0.01 // two training seeds must differ
+				data, err := model.Encode()
+				if err := errors.Join(err, os.WriteFile(filepath.Join(r.dir, file), data, 0o600)); err != nil {
+					t.Fatal(err)
+				}
+			}
 		}
 		r.shell(t, line)
 	}
@@ -100,7 +118,7 @@ func TestDocumentedCommandsRun(t *testing.T) {
 	}
 	root, _ := filepath.Abs("..")
 	self, _ := os.Executable()
-	r := reader{bin: t.TempDir(), model: filepath.Join(root, "models/shipped/weights/standard-policy.safetensors")}
+	r := reader{bin: t.TempDir()}
 	if err := os.Symlink(self, filepath.Join(r.bin, "golfgym")); err != nil {
 		t.Fatal(err)
 	}
