@@ -1,9 +1,12 @@
 package exact
 
 import (
+	"context"
+	"errors"
 	"runtime"
 	"slices"
 	"testing"
+	"testing/synctest"
 
 	"github.com/golfgym/golfgym/env/golf"
 	"github.com/golfgym/golfgym/internal/cores"
@@ -85,4 +88,23 @@ func TestAPanicInASharedSolveReachesItsCaller(t *testing.T) {
 			mustSolve(t, pool, p.View(), golf.Win, Options{Progress: func(float64) { panic("a fault") }})
 		}()
 	}
+}
+
+func TestWaitingForAnothersSolveFreesACore(t *testing.T) {
+	rng, pool := golf.NewRand("waiting"), eagerPool(t, 4)
+	p := randomPosition(&rng, golf.Wrap, 20, 6)
+	synctest.Test(t, func(t *testing.T) {
+		pool.solving.Store(rootKey{*p.View(), golf.FewestCards}, make(chan struct{}))
+		ctx, cancel := context.WithCancel(t.Context())
+		ctx, leave := cores.Occupy(ctx)
+		defer leave()
+		var err error
+		go func() { _, err = pool.Values(ctx, *p.View(), golf.FewestCards) }()
+		synctest.Wait()
+		waiting := cores.Spare(ctx)
+		cancel()
+		if synctest.Wait(); waiting != 4 || cores.Spare(ctx) != 3 || !errors.Is(err, context.Canceled) {
+			t.Errorf("%d cores are spare during the wait and %d after it, which ends with %v", waiting, cores.Spare(ctx), err)
+		}
+	})
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/golfgym/golfgym/env/golf"
 	"github.com/golfgym/golfgym/internal/arena"
+	"github.com/golfgym/golfgym/internal/cores"
 	"github.com/golfgym/golfgym/internal/cpu"
 )
 
@@ -43,15 +44,15 @@ type rootKey struct {
 // With 0 it uses half of the memory that the machine, its container and ulimit allow, and gives up
 // some speed to keep each solve near 1 GiB.
 func NewPool(memoryBytes int64) *Pool {
-	cores := int64(runtime.GOMAXPROCS(0))
-	unpacked := max(packFrom, memoryBytes/2/cores)
+	solves := int64(runtime.GOMAXPROCS(0)) // at once
+	unpacked := max(packFrom, memoryBytes/2/solves)
 	if memoryBytes <= 0 {
 		memoryBytes = defaultMemory()
 	}
 	p := &Pool{memory: memoryBytes, kernels: kernels(cpu.Best(cpu.Wasm)), packFrom: min(memoryBytes/2, unpacked), shareFrom: shareFrom}
-	share := memoryBytes / 2 / cores
-	p.small = class{0, min(share/4, 64<<20) / vectorBytes, int(min(16*cores, 256)), min(share/4, 128<<20) * cores}
-	p.large = class{p.small.maxKept + 1, min(share, 4<<30) / vectorBytes, int(cores), share * cores}
+	share := memoryBytes / 2 / solves
+	p.small = class{0, min(share/4, 64<<20) / vectorBytes, int(min(16*solves, 256)), min(share/4, 128<<20) * solves}
+	p.large = class{p.small.maxKept + 1, min(share, 4<<30) / vectorBytes, int(solves), share * solves}
 	p.budget = arena.NewBudget(memoryBytes, func() bool { return p.evict(class{maxKept: math.MaxInt64}, 0) })
 	return p
 }
@@ -85,6 +86,9 @@ func (p *Pool) Solve(ctx context.Context, view golf.View, objective golf.Objecti
 	if view.Over() {
 		return golf.NoValues(), nil
 	}
+	if opts.Work < 0 {
+		return golf.Values{}, ErrTooMuchWork
+	}
 	q := queries.Get().(*query)
 	defer queries.Put(q)
 	q.reset(&view, objective)
@@ -110,9 +114,12 @@ func (p *Pool) Solve(ctx context.Context, view golf.View, objective golf.Objecti
 			defer p.solving.Delete(key)
 			return p.solveAndKeep(ctx, q, opts)
 		}
+		resume := cores.Vacate(ctx)
 		select {
 		case <-done.(chan struct{}):
 		case <-ctx.Done():
+		}
+		if resume(); ctx.Err() != nil {
 			return golf.Values{}, ctx.Err()
 		}
 	}

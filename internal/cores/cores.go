@@ -47,6 +47,16 @@ func Occupy(ctx context.Context) (_ context.Context, leave func()) {
 	return context.WithValue(ctx, key{}, claim{c.share, true}), func() { c.add(-1) }
 }
 
+// Vacate stops counting a goroutine that is about to wait for another's job, until it calls resume.
+func Vacate(ctx context.Context) (resume func()) {
+	c := claimOf(ctx)
+	if !c.occupied {
+		return func() {}
+	}
+	c.add(-1)
+	return func() { c.add(1) }
+}
+
 // Spare returns how many cores a job could borrow now.
 func Spare(ctx context.Context) int { return max(0, claimOf(ctx).spare(runtime.GOMAXPROCS(0))) }
 

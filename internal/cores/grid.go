@@ -137,6 +137,7 @@ func (t *team) hire(ctx context.Context) {
 }
 
 // step does a row's next step without the lock, and keeps the first error and the first panic.
+// Taking the lock again also publishes the step's streaming stores, which have no fence of their own.
 func (t *team) step(ctx context.Context, row int) {
 	var err error
 	p := t.rows[row]
