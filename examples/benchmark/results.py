@@ -27,12 +27,11 @@ def table(task: Task, learners: dict[str, Any], fixed: dict[str, Any]) -> str:
     if best := learners.get("optimal_win" if wins else "optimal"):
         score = f"wins {best['mean']:.1%} of games" if wins else f"leaves {best['mean']:.2f} cards"
         lines += [f"Best play {score} on these deals.", ""]
-    lines += ["| agent | steps | regret | cards left | games won |", "|---|---|---|---|---|"]
+    lines += ["| agent | regret | cards left | games won |", "|---|---|---|---|"]
     agents = learners["agents"] + fixed["agents"]
     for agent in sorted(agents, key=lambda a: -a["win_rate"] if wins else a["mean"]):
         cells = [
             f"**{agent['name']}**" if "seeds" in agent else f"`{agent['name']}`",
-            f"{task.steps:,}" if "seeds" in agent else "",
             estimate(agent.get(regret), agent.get(f"{regret}_ci95"), wins),
             estimate(agent["mean"], agent["ci95"]),
             estimate(agent["win_rate"], agent["win_ci95"], percent=True),
