@@ -6,9 +6,10 @@ import (
 )
 
 // LeastSquares moves the constants toward the least sum of squared residuals, by that many rounds of
-// Gauss and Newton's method. It stops early if the residuals do not tell the constants apart.
-func LeastSquares(constants []*float64, rounds int, residuals func() []float64) {
-	const nudge, leastShare = 1e-5, 1e-3
+// Gauss and Newton's method. It finds slopes by adding nudge to a constant, so the residuals must be
+// precise enough to show that. It stops early if the residuals do not tell the constants apart.
+func LeastSquares(constants []*float64, rounds int, nudge float64, residuals func() []float64) {
+	const leastShare = 1e-3
 	for range rounds {
 		r, start := residuals(), make([]float64, len(constants))
 		slopes := mat.NewDense(len(r), len(constants), nil)

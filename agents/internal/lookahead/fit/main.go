@@ -31,6 +31,8 @@ import (
 	"github.com/golfgym/golfgym/models/shipped"
 )
 
+const nudge = 1e-5
+
 func main() {
 	orders := flag.Int("orders", 8, "the most orders of each deal")
 	counts := [lookahead.MaxDraws]*int{
@@ -215,7 +217,7 @@ func (f *fitter) calibrate() {
 		}
 		return f.residuals(lookahead.Present)
 	}
-	fit.LeastSquares(constants, 15, residuals)
+	fit.LeastSquares(constants, 15, nudge, residuals)
 	residuals()
 }
 
@@ -246,7 +248,7 @@ func (f *fitter) mix(level int) {
 			constants = append(constants, &mix[i].Network)
 		}
 	}
-	fit.LeastSquares(constants, 8, func() []float64 { return f.residuals(level) })
+	fit.LeastSquares(constants, 8, nudge, func() []float64 { return f.residuals(level) })
 	f.residuals(level)
 	meanError := func(level int) float64 {
 		var all []float64
@@ -264,7 +266,7 @@ func (f *fitter) doubt() {
 		w.Doubts[level] = 0.05
 		constants = append(constants, &w.Doubts[level])
 	}
-	fit.LeastSquares(constants, 8, func() (all []float64) {
+	fit.LeastSquares(constants, 8, nudge, func() (all []float64) {
 		for _, m := range f.misses {
 			all = append(all, (w.Difficulty(&m.leader, m.loss)*w.Doubt(m.level, m.level, &m.leader, &m.other)-m.size)/w.Scale(m.loss))
 		}

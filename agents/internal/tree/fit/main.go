@@ -18,7 +18,7 @@ import (
 	"os"
 	"slices"
 
-	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/golfgym/golfgym/agents/exact"
 	"github.com/golfgym/golfgym/agents/internal/fit"
@@ -114,43 +114,36 @@ func (all samples) playOut(w *tree.Weights) {
 	}
 }
 
-func (all samples) residuals(w *tree.Weights) *mat.VecDense {
-	r := mat.NewVecDense(len(all), nil)
+func (all samples) residuals(w *tree.Weights) []float64 {
+	r := make([]float64, len(all))
 	for i := range all {
 		s := &all[i]
-		r.SetVec(i, float64(w.Value(&s.view, s.mean, s.deviation))-s.exact)
+		r[i] = float64(w.Value(&s.view, s.mean, s.deviation)) - s.exact
 	}
 	return r
 }
 
 func (all samples) rmsError(w *tree.Weights) float64 {
-	return all.residuals(w).Norm(2) / math.Sqrt(float64(len(all)))
+	return floats.Norm(all.residuals(w), 2) / math.Sqrt(float64(len(all)))
 }
 
 // calibrate improves the calibration for the weights' odds, and returns the error that is left.
 func (all samples) calibrate(w *tree.Weights, rounds int) float64 {
-	const nudge = 1e-3
+	const nudge = 1e-3 // large, since a leaf's value is a float32
 	all.playOut(w)
-	slopes := mat.NewDense(len(all), len(w.Calibration), nil)
-	for range rounds {
-		r := all.residuals(w)
-		for k := range w.Calibration {
-			nudged := *w
-			nudged.Calibration[k] += nudge
-			change := all.residuals(&nudged)
-			change.SubVec(change, r)
-			slopes.SetCol(k, change.RawVector().Data)
-		}
-		var step mat.VecDense
-		if step.SolveVec(slopes, r) != nil {
-			break // the samples do not tell the coefficients apart
-		}
-		for k := range w.Calibration {
-			w.Calibration[k] -= float32(nudge * step.AtVec(k))
+	var constants []*float64
+	for _, c := range w.Calibration {
+		constants = append(constants, new(float64(c)))
+	}
+	fitted := func() *tree.Weights {
+		for k, c := range constants {
+			w.Calibration[k] = float32(*c)
 		}
 		w.Calibration[7] = max(w.Calibration[7], 0) // it is under a square root
+		return w
 	}
-	return all.rmsError(w)
+	fit.LeastSquares(constants, rounds, nudge, func() []float64 { return all.residuals(fitted()) })
+	return all.rmsError(fitted())
 }
 
 // search changes one of the odds at a time, for as long as that lowers the error.
