@@ -40,7 +40,7 @@ func (x *Extensions) check() error {
 		}
 	}
 	_, err := agents.Kinds(x.Agents...)
-	return cmp.Or(err, checkNames("network", x.networkNames()), checkNames("reward", x.rewardNames()),
+	return cmp.Or(err, checkNames("network", models.Names(x.Networks...)), checkNames("reward", x.rewardNames()),
 		checkNames("algorithm", namesOf(x.algorithms(), Algorithm.name)))
 }
 
@@ -53,10 +53,6 @@ func checkNames(what string, names []string) error {
 		}
 	}
 	return nil
-}
-
-func (x *Extensions) networkNames() []string {
-	return append([]string{"graph", "slim", "mlp"}, namesOf(x.Networks, func(d models.Design) string { return d.Name })...)
 }
 
 func (x *Extensions) rewardNames() []string {

@@ -16,6 +16,7 @@ import (
 	"github.com/golfgym/golfgym/internal/cores"
 	"github.com/golfgym/golfgym/internal/settings"
 	"github.com/golfgym/golfgym/internal/show"
+	"github.com/golfgym/golfgym/models"
 	"github.com/golfgym/golfgym/train"
 )
 
@@ -109,7 +110,7 @@ func (x *Extensions) algorithmCommand(a Algorithm) *cobra.Command {
 	valuesFlag(cmd, &options.Values)
 	newSolver = memoryFlag(cmd)
 	workersFlag(cmd, &options.Workers)
-	for flag, names := range map[string][]string{"net": x.networkNames(), "reward": x.rewardNames()} {
+	for flag, names := range map[string][]string{"net": models.Names(x.Networks...), "reward": x.rewardNames()} {
 		if f := flags.Lookup(flag); f != nil {
 			if len(names) > 0 {
 				f.Usage += ": " + alternatives(names)

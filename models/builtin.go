@@ -2,6 +2,7 @@ package models
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/golfgym/golfgym/env"
@@ -11,6 +12,14 @@ import (
 // builtIn has the default design first. A file of format version 1 holds only their names and
 // sizes, so a changed design takes a new name.
 var builtIn = []Design{{"graph", 32, 6, graph{round: throughBoard}.layers}, {"slim", 16, 6, graph{round: twoRanksFar, linearDraw: true}.layers}, {"mlp", 256, 2, mlp}}
+
+// Names lists the built-in designs, with the default first, and then your own.
+func Names(own ...Design) (names []string) {
+	for _, d := range slices.Concat(builtIn, own) {
+		names = append(names, d.Name)
+	}
+	return names
+}
 
 // mlp is two towers of dense layers on the one-hot observation: one acts, the other predicts.
 func mlp(a Architecture, _ golf.Rules) []Layer {

@@ -75,12 +75,12 @@ func New(a Architecture, rules golf.Rules, seed uint64, designs ...Design) (*Mod
 // design describes the network that the model's architecture names, and fills in its zero values.
 func (m *Model) design(designs []Design) (d network.Description, err error) {
 	const maxDepth = 32
-	a, byName, names := &m.Architecture, map[string]Design{}, []string{}
+	a, byName, names := &m.Architecture, map[string]Design{}, Names(designs...)
 	for _, design := range slices.Concat(builtIn, designs) {
 		if byName[design.Name].Layers != nil || design.Layers == nil {
 			return d, bad.Input("the design %q needs Layers, and a name that no other has", design.Name)
 		}
-		byName[design.Name], names = design, append(names, design.Name)
+		byName[design.Name] = design
 	}
 	a.Net = cmp.Or(a.Net, names[0])
 	design, ok := byName[a.Net]
