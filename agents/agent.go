@@ -96,6 +96,8 @@ type Task struct {
 	Rules golf.Rules
 	// Objective, unless nil, replaces the player's own.
 	Objective *golf.Objective
+	// Work, unless 0, replaces the work of expert. Other players ignore it.
+	Work float64
 	// Approximate turns on Config.Approximate.
 	Approximate bool
 }

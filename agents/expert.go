@@ -1,9 +1,11 @@
 package agents
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
+	"strconv"
 
 	"github.com/golfgym/golfgym/agents/exact"
 	"github.com/golfgym/golfgym/agents/internal/lookahead"
@@ -26,6 +28,9 @@ type expert struct {
 }
 
 func buildExpert(o *Options, cfg Config) (Player, error) {
+	if o.asked.Work != 0 || cfg.Work != 0 && o.values["work"] == "" { // as an option, it is checked and joins the Spec
+		o.values["work"] = strconv.FormatFloat(cmp.Or(o.asked.Work, cfg.Work), 'g', -1, 64)
+	}
 	work, objective := o.Float("work", defaultWork, 0.001, 1_000_000), o.Objective(golf.FewestCards)
 	m, err := chosenModel(o, cfg, models.Value)
 	if err != nil {

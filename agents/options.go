@@ -22,8 +22,8 @@ type Options struct {
 	known  []string
 	// changed has each value that is not its fallback, in one spelling.
 	changed map[string]string
-	// asked is Task.Objective, and objective is what Objective returned.
-	asked     *golf.Objective
+	// asked has what replaces the options objective and work, and objective is what Objective returned.
+	asked     Task
 	objective golf.Objective
 	fits      func(context.Context, golf.View) error // for Player.Fits
 	err       error
@@ -136,8 +136,8 @@ func (o *Options) Float(key string, fallback, least, most float64) float64 {
 // Objective reads the option "objective". An agent that asks for it can be had for either objective
 // through Player.For.
 func (o *Options) Objective(fallback golf.Objective) golf.Objective {
-	if o.asked != nil {
-		o.values["objective"] = o.asked.String()
+	if o.asked.Objective != nil {
+		o.values["objective"] = o.asked.Objective.String()
 	}
 	o.objective = option(o, "objective", fallback, "cards or win", func(text string) (golf.Objective, bool) {
 		var objective golf.Objective

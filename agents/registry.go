@@ -23,6 +23,8 @@ type Config struct {
 	// Approximate lets those agents answer with a network's estimates where the Solver has too little
 	// memory. Their moves then depend on the budget, which suits a hint and not a comparison.
 	Approximate bool
+	// Work, unless 0, is the work of an expert whose specification gives none.
+	Work float64
 
 	// Models returns the default model of a rule set, as shipped.Model does. While it is nil, the
 	// agents that use a network need model=FILE.
@@ -148,7 +150,7 @@ func Parse(text string, cfg Config) (Player, error) {
 	var choices []string
 	for _, k := range kinds {
 		if strings.EqualFold(k.word(), name) {
-			player, err := k.player(strings.TrimSpace(rest), cfg, nil)
+			player, err := k.player(strings.TrimSpace(rest), cfg, Task{})
 			player.Label = label
 			return player, err
 		}
@@ -159,8 +161,8 @@ func Parse(text string, cfg Config) (Player, error) {
 	return Player{}, bad.Input("unknown agent %q: choose %s", name, strings.Join(choices, ", "))
 }
 
-func (k Kind) player(text string, cfg Config, objective *golf.Objective) (Player, error) {
-	o := &Options{agent: k.word(), asked: objective}
+func (k Kind) player(text string, cfg Config, asked Task) (Player, error) {
+	o := &Options{agent: k.word(), asked: asked}
 	if k.Name != o.agent {
 		if o.raw = text; text == "" {
 			return Player{}, bad.Input("%s has nothing after its colon: write %s", o.agent, k.Name)
@@ -190,7 +192,7 @@ func (k Kind) player(text string, cfg Config, objective *golf.Objective) (Player
 	p.rebuild = func(task Task) (Player, error) {
 		cfg := cfg
 		cfg.Rules, cfg.Approximate = task.Rules, cfg.Approximate || task.Approximate
-		return k.player(text, cfg, cmp.Or(task.Objective, objective))
+		return k.player(text, cfg, Task{Objective: cmp.Or(task.Objective, asked.Objective), Work: cmp.Or(task.Work, asked.Work)})
 	}
 	return p, nil
 }

@@ -21,7 +21,7 @@ type Options struct {
 	// default. With neither, the offer is expert, neural, heuristic and greedy, which are quick enough for anyone.
 	Agents  []string
 	Players []agents.Player
-	// Config supplies the agents' models and solver. Its Rules are set for each position, and
+	// Config supplies the agents' models, solver and default work. Its Rules are set for each position, and
 	// Approximate is always on.
 	Config agents.Config
 	// Rules, unless nil, are those of every request to Answer, and one that names others is refused.
@@ -29,8 +29,6 @@ type Options struct {
 	// Objective and Seed are the defaults of a Request.
 	Objective *golf.Objective
 	Seed      uint64
-	// Work, unless 0, is the default effort of an agent whose specification is just "expert".
-	Work float64
 	// AllowWork lets a Request set Work. Leave it off where strangers send the requests.
 	AllowWork bool
 	// Admit, unless nil, may delay, limit or refuse the slow work of Answer. Each agent's hints are a kind
@@ -47,7 +45,7 @@ type Request struct {
 	Objective *golf.Objective
 	// Seed, unless nil, seeds the agent's random choices.
 	Seed *uint64
-	// Work, unless 0, is the effort of expert, as its option work. It takes Options.AllowWork.
+	// Work, unless 0, is the effort of expert, in place of its option work. It takes Options.AllowWork.
 	Work float64
 }
 
@@ -223,30 +221,22 @@ func (a *Advisor) pool(key poolKey) (*pool, error) {
 	return a.pools[key], nil
 }
 
-func (a *Advisor) player(key poolKey) (agents.Player, error) {
-	task := agents.Task{Rules: key.rules, Approximate: true}
+func (a *Advisor) player(key poolKey) (player agents.Player, err error) {
+	task := agents.Task{Rules: key.rules, Work: key.work, Approximate: true}
 	if key.forced {
 		task.Objective = &key.objective
 	}
 	if i := key.agent - len(a.options.Agents); i >= 0 {
-		if key.work != 0 {
-			return agents.Player{}, notExpert(a.options.Players[i])
+		player = a.options.Players[i]
+	} else {
+		config := a.options.Config
+		config.Rules, config.Approximate = task.Rules, task.Approximate
+		if player, err = agents.Parse(a.options.Agents[key.agent], config); err != nil || !key.forced && key.work == 0 {
+			return player, err
 		}
-		return a.options.Players[i].For(task)
 	}
-	config := a.options.Config
-	config.Rules, config.Approximate = task.Rules, task.Approximate
-	spec, work := a.options.Agents[key.agent], key.work
-	if spec == "expert" {
-		work = cmp.Or(work, a.options.Work)
-	}
-	player, err := agents.Parse(spec, config)
-	if label := player.Label; err == nil && work != 0 {
-		player, err = withWork(player, work, config)
-		player.Label = label
-	}
-	if err != nil || !key.forced {
-		return player, err
+	if kind, _, _ := strings.Cut(player.Spec, ":"); key.work != 0 && kind != "expert" {
+		return player, bad.Input(`"work" sets the effort of expert, and not of %s`, player.Label)
 	}
 	return player.For(task)
 }

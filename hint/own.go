@@ -1,10 +1,6 @@
 package hint
 
 import (
-	"strconv"
-	"strings"
-
-	"github.com/golfgym/golfgym/agents"
 	"github.com/golfgym/golfgym/env/golf"
 	"github.com/golfgym/golfgym/internal/bad"
 	"github.com/golfgym/golfgym/internal/bug"
@@ -32,17 +28,4 @@ func (a *Advisor) WithModel(file []byte) (_ *Advisor, err error) {
 		return m, nil
 	}
 	return NewAdvisor(options)
-}
-
-// withWork returns the expert at another effort.
-func withWork(usual agents.Player, work float64, config agents.Config) (agents.Player, error) {
-	kind, options, _ := strings.Cut(usual.Spec, ":")
-	if kind != "expert" {
-		return usual, notExpert(usual)
-	}
-	return agents.Parse("expert:work="+strconv.FormatFloat(work, 'g', -1, 64)+","+options, config)
-}
-
-func notExpert(p agents.Player) error {
-	return bad.Input(`"work" sets the effort of expert, and not of %s`, p.Label)
 }

@@ -26,10 +26,18 @@ func TestWork(t *testing.T) {
 	}
 	expectAnswer(t, newAdvisor(t), with(early, `"work":5`), `cannot choose`)
 
-	quick, _ := hint.NewAdvisor(hint.Options{Agents: []string{"expert", "neural"}, Config: agents.Config{Models: shipped.Model}, Work: 0.01, AllowWork: true})
-	expectAnswer(t, quick, early, `"exact":false,"agent":"expert"`)
-	expectAnswer(t, quick, with(early, `"work":50`), `"exact":true`)
-	expectAnswer(t, quick, with(early, `"agent":"neural"`), `"agent":"neural"`)
+	quick, _ := hint.NewAdvisor(hint.Options{Config: agents.Config{Models: shipped.Model, Work: 0.01}, AllowWork: true,
+		Agents: []string{"expert", "neural", "alone=Expert:scout=none", "usual=expert:work=100", "least=expert:work=0.001"}})
+	for fields, want := range map[string]string{
+		`"agent":"expert"`:          `"exact":false,"agent":"expert"`,
+		`"work":50`:                 `"exact":true`,
+		`"agent":"neural"`:          `"agent":"neural"`,
+		`"agent":"alone"`:           `"exact":false`,
+		`"agent":"usual"`:           `"exact":true`,
+		`"agent":"least","work":50`: `"exact":true,"agent":"least"`,
+	} {
+		expectAnswer(t, quick, with(early, fields), want)
+	}
 }
 
 func TestWithModelPlaysAsTheFileDoes(t *testing.T) {

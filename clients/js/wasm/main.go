@@ -54,13 +54,13 @@ func output() unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(out)) }
 //go:wasmexport start
 func start(megabytes int32) {
 	solver := exact.NewPool(int64(megabytes) << 20)
-	config := agents.Config{Solver: solver, Models: func(rules golf.Rules, _ models.Kind) (*models.Model, error) {
+	config := agents.Config{Solver: solver, Work: defaultWork, Models: func(rules golf.Rules, _ models.Kind) (*models.Model, error) {
 		if m := loaded[rules.Base()]; m != nil {
 			return m, nil
 		}
 		return nil, missingModel(rules.Base())
 	}}
-	advisor, _ = hint.NewAdvisor(hint.Options{Config: config, Work: defaultWork, AllowWork: true}) // the default agents are never refused
+	advisor, _ = hint.NewAdvisor(hint.Options{Config: config, AllowWork: true}) // the default agents are never refused
 }
 
 // request answers {"needs": RULES} until the host has sent the model that the request needs.
