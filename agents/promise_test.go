@@ -91,6 +91,15 @@ func TestExpertPromisesMoreWithMoreWork(t *testing.T) {
 	}
 }
 
+// Over 20,000 whole games, this expert gains 0.16 cards on neural.
+func TestExpertPromisesItsGainUnderMustPlay(t *testing.T) {
+	plain, _ := promises(t, "neural", golf.Standard|golf.MustPlay, "validation:1-200")
+	searched, _ := promises(t, "expert:work=0.1", golf.Standard|golf.MustPlay, "validation:1-200")
+	if gain := mean(plain) - mean(searched); math.Abs(gain-0.16) > 0.07 {
+		t.Errorf("it promises to gain %.2f cards", gain)
+	}
+}
+
 func TestAScoutChangesNoPromise(t *testing.T) {
 	with, _ := promises(t, "neural", golf.Standard, "validation:1-200")
 	without, _ := promises(t, "neural:scout=none", golf.Standard, "validation:1-200")

@@ -248,8 +248,12 @@ func (s *Search) Values() golf.Values {
 	}
 	s.restate()
 	// The levels aim at best play, and the network at its own. A promise is for play between the two.
-	best := s.leader.losses[s.leader.level]
-	best += float64(s.budget.shortfall() * (s.leader.outlooks[Present-1].Network - best))
+	best, scout, network := s.leader.losses[s.leader.level], s.leader.outlooks[0].Network, s.leader.outlooks[Present-1].Network
+	best += float64(s.budget.shortfall() * (network - best))
+	// The cost of must-play was fitted to a planner's values, which have the scout's share in them.
+	if s.objective == golf.FewestCards && s.view.Rules().Has(golf.MustPlay) && !s.model.Rules.Has(golf.MustPlay) {
+		best += float64(planner.ScoutWeight * (scout - network))
+	}
 	// No estimate promises a sure win or a sure loss, and the leader stays strictly ahead.
 	const tiny = 1e-6
 	worst := s.loss(s.objective.Final(s.view.Cards()))

@@ -28,8 +28,8 @@ const (
 	// scoutMargin cards plus scoutSlack times its value.
 	scoutWidth              = 12
 	scoutMargin, scoutSlack = 0.2, 0.25
-	// scoutWeight is the scout's share in a value. Two networks err less than one.
-	scoutWeight = 0.15
+	// ScoutWeight is the scout's share in a value. Two networks err less than one.
+	ScoutWeight = 0.15
 )
 
 // New returns a planner for a value model. It uses a scout only for FewestCards.
@@ -83,7 +83,7 @@ func (p *Planner) ends(v *golf.View, wanted golf.Mask) ([]golf.RunEnd, []float32
 	}
 	values := p.network.Values(p.afterstates(p.picked))
 	for k := range values {
-		values[k] += float32(scoutWeight * (rough[p.places[k]] - values[k]))
+		values[k] += float32(ScoutWeight * (rough[p.places[k]] - values[k]))
 	}
 	behind := math.Nextafter32(slices.Min(values[:contenders]), golf.TableauCards)
 	for k := contenders; k < len(values); k++ {
