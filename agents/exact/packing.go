@@ -68,7 +68,7 @@ func (p *plan) newCursor() *sparse.Cursor {
 func (p *plan) skipPacking(c *arena.Carver) {
 	if p.packed > 0 {
 		arena.Carve[[maxPacked]uint32](c, int64(p.maxNodes()))
-		c.Used += p.playSets.Bytes()
+		arena.Carve[byte](c, p.playSets.Bytes())
 	}
 }
 

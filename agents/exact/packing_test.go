@@ -2,6 +2,7 @@ package exact
 
 import (
 	"testing"
+	"unsafe"
 
 	"github.com/golfgym/golfgym/env/golf"
 )
@@ -36,5 +37,24 @@ func TestPackingHalvesADealsLongestQueue(t *testing.T) {
 	}
 	if peaks[1] > peaks[0]/2 {
 		t.Errorf("%d vectors packed, and %d not", peaks[1], peaks[0])
+	}
+}
+
+// AVX-512 faults on a store that is not aligned, which other processors would let pass.
+func TestPackedVectorsAreAligned(t *testing.T) {
+	rng, pool := golf.NewRand("aligned"), NewPool(64<<20)
+	pool.packFrom = 0
+	for range 16 {
+		p, l := randomPosition(&rng, golf.Wrap, 16, 7), lease{}
+		pl := newPlan(p.View(), pool.kernels, scope{})
+		if _, err := pool.prepare(t.Context(), &l, pl); err != nil {
+			t.Fatal(err)
+		}
+		var offset uintptr
+		s := &sweep{plan: pl, visit: func(_ *node, values []vector) { offset |= uintptr(unsafe.Pointer(&values[0])) % vectorBytes }}
+		if err := s.run(t.Context(), l.scratch, 1); err != nil || offset != 0 {
+			t.Fatalf("the vectors are %d bytes off, with error %v", offset, err)
+		}
+		pool.release(&l)
 	}
 }
