@@ -12,7 +12,7 @@ import (
 
 //go:generate go run -modfile=../../../internal/gen/avo.mod ./gen
 
-var solvers = sync.Pool{New: func() any { return &solver{level: cpu.Best()} }}
+var solvers = sync.Pool{New: func() any { return &solver{level: cpu.Best(cpu.Wasm)} }}
 
 // Solve returns the fewest cards that can be left, and the moves of a game that ends with them.
 func Solve(position golf.Position) (cards int, moves []golf.Action) {

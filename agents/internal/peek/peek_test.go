@@ -53,7 +53,7 @@ func TestSolveMatchesTheReference(t *testing.T) {
 func TestSolveMatchesBruteForceAtEveryLevel(t *testing.T) {
 	rng := golf.NewRand("peek")
 	var solvers []*solver
-	for _, level := range cpu.Levels() {
+	for _, level := range cpu.Levels(cpu.Wasm) {
 		solvers = append(solvers, &solver{level: level})
 	}
 	for rules := range golf.Rules(16) {
@@ -75,10 +75,10 @@ func TestSolveMatchesBruteForceAtEveryLevel(t *testing.T) {
 			}
 			want := fewestCards(p, map[golf.View]bool{})
 			_, line := Solve(p)
-			for level, s := range solvers {
+			for _, s := range solvers {
 				cards, moves := s.solve(p)
 				if cards != want || !slices.Equal(moves, line) {
-					t.Fatalf("%v, %v: got %d by %v, want %d by %v\n%v", rules, cpu.Level(level), cards, moves, want, line, p.View())
+					t.Fatalf("%v, %v: got %d by %v, want %d by %v\n%v", rules, s.level, cards, moves, want, line, p.View())
 				}
 				checkLine(t, p, cards, moves)
 			}
