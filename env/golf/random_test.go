@@ -6,7 +6,7 @@ import (
 	"github.com/golfgym/golfgym/internal/cpu"
 )
 
-func TestDealRandomIsShuffleAndDeal(t *testing.T) {
+func TestDealRandomIsShuffleAndDealAtEveryLevel(t *testing.T) {
 	defer func(before cpu.Level) { level = before }(level)
 	for _, level = range cpu.Levels() {
 		for n := range 10 * Columns * ColumnCards * Ranks {
