@@ -40,7 +40,7 @@ func (p *Pool) window(ctx context.Context, vectors, room int64, bytes func(windo
 		return 1
 	}
 	// With more blocks than cores, one that has to wait seldom leaves its core idle.
-	window := 2 * (spare + 1)
+	window := 4 * (spare + 1)
 	for room = min(room, bytes(spare+1)+int64(spare)*windowBytes); window > 1 && bytes(window) > room; {
 		window--
 	}
