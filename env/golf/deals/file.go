@@ -27,14 +27,14 @@ type file struct {
 }
 
 // readFiles reads the boards of an item, and settles o.Rules against those that they name.
-func (o *Options) readFiles(spec string) (part, error) {
+func (o *Options) readFiles(spec string, files pickedFiles) (part, error) {
 	paths, err := listFiles(spec)
 	if err != nil {
 		return nil, err
 	}
 	f := &file{spec: spec}
 	for _, path := range paths {
-		entries, err := readEntries(path)
+		entries, err := files.read(path)
 		if errors.Is(err, fs.ErrNotExist) || err != nil && strings.ContainsFunc(path, unicode.IsControl) {
 			return nil, bad.Input("%w %q, and no such file: %s", errUnknown, path, forms)
 		} else if err != nil {
@@ -88,16 +88,22 @@ func listFiles(spec string) (paths []string, err error) {
 	return paths, nil
 }
 
-// readEntries reads all boards of a file or, given FILE#N, the one that has that name.
-func readEntries(path string) ([]notation.Entry, error) {
+// pickedFiles has the boards of each file that an item FILE#N has named, since a list may pick many.
+type pickedFiles map[string][]notation.Entry
+
+// read returns all boards of a file or, given FILE#N, the one that has that name.
+func (files pickedFiles) read(path string) ([]notation.Entry, error) {
 	entries, err := notation.ReadFile(path)
 	mark := strings.LastIndex(path, "#")
 	n, numberErr := strconv.Atoi(path[mark+1:])
 	if !errors.Is(err, fs.ErrNotExist) || mark < 1 || numberErr != nil {
 		return entries, err
 	}
-	if entries, err = notation.ReadFile(path[:mark]); err != nil {
-		return nil, err
+	if entries = files[path[:mark]]; entries == nil {
+		if entries, err = notation.ReadFile(path[:mark]); err != nil {
+			return nil, err
+		}
+		files[path[:mark]] = entries
 	}
 	if n < 1 || n > len(entries) {
 		return nil, bad.Input("no board %q: the file's boards run from 1 to %d", path, len(entries))

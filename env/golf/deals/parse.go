@@ -38,9 +38,10 @@ func (o Options) Parse(spec string) (*Set, error) {
 		items = []string{spec} // a file's name may hold a comma
 	}
 	var parts []part
+	files := pickedFiles{}
 	sized := 0 // the parts that have had their size
 	for _, item := range items {
-		p, size, err := o.parseItem(strings.TrimSpace(item))
+		p, size, err := o.parseItem(strings.TrimSpace(item), files)
 		if err != nil {
 			return nil, err
 		}
@@ -58,14 +59,14 @@ func exists(path string) bool {
 	return err == nil
 }
 
-func (o *Options) parseItem(item string) (p part, size *golf.Size, err error) {
+func (o *Options) parseItem(item string, files pickedFiles) (p part, size *golf.Size, err error) {
 	if !exists(item) {
 		if item, size, err = cutSize(item); err != nil {
 			return nil, nil, err
 		}
 	}
 	if p, err = parsePart(item); p == nil && err == nil {
-		p, err = o.readFiles(item)
+		p, err = o.readFiles(item, files)
 	}
 	return p, size, err
 }
