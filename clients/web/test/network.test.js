@@ -56,8 +56,9 @@ test("a hint, a move and a review that fail say why in a player's words, and can
 test("a move that hangs is given up, along with the keys typed after it", async (t) => {
   const page = await visit(t, "?deal=pysol:3");
   await page.clock.install();
-  await once(page, "**/v1/move", () => {});
-  await Promise.all([page.waitForRequest("**/v1/move"), page.keyboard.type("7dd")]);
+  const held = Promise.withResolvers(); // a request that is given up before its route runs would leave the next one to hang
+  await once(page, "**/v1/move", held.resolve);
+  await Promise.all([held.promise, page.keyboard.type("7dd")]);
   await page.clock.fastForward(2000);
   await message(page, "Waiting for an answer");
   await page.clock.fastForward(10_000);
