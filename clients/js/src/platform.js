@@ -47,14 +47,19 @@ export async function download(address, code) {
 /** @type {(name: string) => Promise<BufferSource>} */
 export const readOwnFile = (name) => download(FILES[name].href, "internal");
 
-/** @type {(read: typeof readOwnFile, name: string) => Promise<WebAssembly.Module>} */
-export async function loadModule(read, name) {
+/**
+ * @param {typeof readOwnFile} read
+ * @param {(source: Blob) => Promise<WebAssembly.Module>} compileInWorker
+ * @returns {Promise<WebAssembly.Module>}
+ */
+export async function loadCore(read, compileInWorker) {
+  const name = "core.wasm", { href } = FILES[name];
   /** @type {(cause: Error) => never} */
   const cannotCompile = (cause) => { throw failure("internal", `cannot compile ${name}: ${cause.message}`, cause); };
   if (builtin || read !== readOwnFile) return WebAssembly.compile(await read(name)).catch(cannotCompile);
-  // To copy the core in one piece would block a page for over a frame. A stream must have this type, which not every host sends.
-  const { href } = FILES[name], { body } = await fetchFile(href).catch((cause) => cannotLoad(href, "internal", cause));
-  return WebAssembly.compileStreaming(new Response(body, { headers: { "Content-Type": "application/wasm" } })).catch(cannotCompile);
+  // A page would be blocked for over a frame if the core's bytes passed through its thread, even as a stream.
+  const source = await fetchFile(href).then((response) => response.blob()).catch((cause) => cannotLoad(href, "internal", cause));
+  return compileInWorker(source).catch(cannotCompile);
 }
 
 /**

@@ -1,7 +1,7 @@
 /** Loads the package's files as requests need them, and gives each request to a thread. */
 import { failure } from "./errors.js";
-import { download, loadModule, loadWorker } from "./platform.js";
-import { Thread } from "./thread.js";
+import { download, loadCore, loadWorker } from "./platform.js";
+import { compile, Thread } from "./thread.js";
 
 /** @import { Settings } from "./index.js" */
 
@@ -76,7 +76,10 @@ export class Service {
   #thread(kind) {
     const { read, memory } = this.settings;
     return this.#once(`thread ${kind}`, async () => {
-      const [core, spawn] = await this.#once("program", () => Promise.all([loadModule(read, "core.wasm"), loadWorker(read)]));
+      const [core, spawn] = await this.#once("program", () => {
+        const script = loadWorker(read);
+        return Promise.all([loadCore(read, async (source) => compile(await script, source)), script]);
+      });
       const thread = new Thread(spawn, { core, megabytes: memory });
       if (this.#retired) thread.retire();
       this.#threads.push(thread);

@@ -13,6 +13,22 @@
  * @typedef {{error?: string, code?: string, crashed?: true, badFile?: true, needs?: string}} Reply An answer has fields of its own.
  */
 
+/** @type {(event: {message?: string}) => string} */
+const workerFailed = ({ message = "its script, worker.js, did not load" }) => `the worker failed: ${message}`;
+
+/**
+ * Compiles the core in a worker of its own.
+ * @type {(spawn: Spawn, source: Blob) => Promise<WebAssembly.Module>}
+ */
+export function compile(spawn, source) {
+  /** @type {Running | undefined} */
+  let worker;
+  return new Promise((resolve, reject) => {
+    worker = spawn(({ core, error }) => core ? resolve(core) : reject(new Error(error)), (event) => reject(new Error(workerFailed(event))));
+    worker.post({ source });
+  }).finally(() => worker?.stop());
+}
+
 export class Thread {
   #spawn;
   #program;
@@ -89,8 +105,8 @@ export class Thread {
   }
 
   /** @param {{message?: string}} error */
-  #fail({ message = "its script, worker.js, did not load" }) {
-    this.#finish({ crashed: true, code: "internal", error: `the worker failed: ${message}` });
+  #fail(error) {
+    this.#finish({ crashed: true, code: "internal", error: workerFailed(error) });
   }
 
   /** @param {Reply} reply */

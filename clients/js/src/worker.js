@@ -108,10 +108,13 @@ function crash(thrown) {
     : { crashed: true, code: "internal", error: `the core crashed: ${lastWords.split("\n")[0] || thrown}` };
 }
 
+/** @type {(source: Blob) => Promise<{core: WebAssembly.Module} | {error: string}>} */
+const compile = (source) => source.arrayBuffer().then(WebAssembly.compile).then((core) => ({ core }), ({ message }) => ({ error: message }));
+
 const port = /** @type {MessagePort} */ (/** @type {unknown} */ (globalThis.process?.getBuiltinModule?.("node:worker_threads").parentPort ?? globalThis));
-port.addEventListener("message", ({ data }) => {
+port.addEventListener("message", async ({ data }) => {
   try {
-    port.postMessage(answer(data));
+    port.postMessage(data.source ? await compile(data.source) : answer(data));
   } catch (thrown) {
     port.postMessage(crash(thrown));
   }

@@ -117,7 +117,7 @@ test("only the model of the rules in play is loaded, and a failed load is tried 
   await assert.rejects(deal(1), /offline/);
   offline = false;
   await Promise.all([1, 2].map(async (n) => hint(await deal(n, { rules: "wrap" }), { agent: "neural" })));
-  assert.deepEqual(names, ["core.wasm", "worker.js", "wrap-scout.safetensors", "wrap-value.safetensors"]);
+  assert.deepEqual(names, ["worker.js", "core.wasm", "wrap-scout.safetensors", "wrap-value.safetensors"]);
   assert.ok(names.reduce((size, name) => size + gzipSync(readFileSync(join(root, "dist", name))).length, 0) < 2e6);
 });
 
