@@ -32,7 +32,7 @@ func Unpack[V ~[lanes]int16](packed, vectors []V, set []uint64, masks []uint32) 
 	return Size(move(false, &packed[0][0], &vectors[0][0], &set[0], len(set), &masks[0]))
 }
 
-var level = cpu.Best()
+var level = cpu.Best(cpu.Wasm)
 
 // shuffles has, for each mask of a group, where each byte of the result comes from.
 var shuffles = sync.OnceValue(func() *struct{ pack, unpack [1 << group][2 * group]byte } {

@@ -12,8 +12,8 @@ import (
 type vector [lanes]int16
 
 func TestEveryLevelMovesTheChosenLanes(t *testing.T) {
-	defer func() { level = cpu.Best() }()
-	for _, level = range cpu.Levels() {
+	defer func() { level = cpu.Best(cpu.Wasm) }()
+	for _, level = range cpu.Levels(cpu.Wasm) {
 		rng := rand.New(rand.NewPCG(1, 2))
 		for range 200 {
 			set, masks := make([]uint64, 3), make([]uint32, 3*64)
