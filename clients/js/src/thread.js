@@ -6,28 +6,13 @@
  * @typedef {{core: WebAssembly.Module, megabytes: number}} Program
  *
  * @typedef {object} Job
- * @property {string} request as JSON
+ * @property {string} [request] as JSON
+ * @property {Blob} [source] of the core, to compile in place of a request
  * @property {BufferSource} [model] the user's own, to answer with
  * @property {[string, BufferSource][]} [shipped] the package's models to load first, by their files' names
  *
- * @typedef {{error?: string, code?: string, crashed?: true, badFile?: true, needs?: string}} Reply An answer has fields of its own.
+ * @typedef {{error?: string, code?: string, crashed?: true, badFile?: true, needs?: string, core?: WebAssembly.Module}} Reply An answer has fields of its own.
  */
-
-/** @type {(event: {message?: string}) => string} */
-const workerFailed = ({ message = "its script, worker.js, did not load" }) => `the worker failed: ${message}`;
-
-/**
- * Compiles the core in a worker of its own.
- * @type {(spawn: Spawn, source: Blob) => Promise<WebAssembly.Module>}
- */
-export function compile(spawn, source) {
-  /** @type {Running | undefined} */
-  let worker;
-  return new Promise((resolve, reject) => {
-    worker = spawn(({ core, error }) => core ? resolve(core) : reject(new Error(error)), (event) => reject(new Error(workerFailed(event))));
-    worker.post({ source });
-  }).finally(() => worker?.stop());
-}
 
 export class Thread {
   #spawn;
@@ -42,7 +27,7 @@ export class Thread {
 
   /**
    * @param {Spawn} spawn
-   * @param {Program} program
+   * @param {Program} [program] which only requests need
    */
   constructor(spawn, program) {
     this.#spawn = spawn;
@@ -105,8 +90,8 @@ export class Thread {
   }
 
   /** @param {{message?: string}} error */
-  #fail(error) {
-    this.#finish({ crashed: true, code: "internal", error: workerFailed(error) });
+  #fail({ message = "its script, worker.js, did not load" }) {
+    this.#finish({ crashed: true, code: "internal", error: `the worker failed: ${message}` });
   }
 
   /** @param {Reply} reply */
@@ -124,4 +109,16 @@ export class Thread {
     this.#worker?.stop();
     this.#worker = this.#model = undefined;
   }
+}
+
+/**
+ * Compiles the core in a worker of its own.
+ * @type {(spawn: Spawn, source: Blob) => Promise<WebAssembly.Module>}
+ */
+export async function compile(spawn, source) {
+  const thread = new Thread(spawn);
+  thread.retire();
+  const { core, error } = await thread.run({ source });
+  if (!core) throw new Error(error);
+  return core;
 }

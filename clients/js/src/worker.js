@@ -83,7 +83,7 @@ function write(...pieces) {
 const refuse = (error) => ({ badFile: true, code: "bad_request", error });
 
 /**
- * @param {Job & {program?: Program, withOwn: boolean}} message It has `model` only if that is new to this thread.
+ * @param {Job & {request: string, program?: Program, withOwn: boolean}} message It has `model` only if that is new to this thread.
  * @returns {Reply}
  */
 function answer({ program, shipped = [], model, withOwn, request }) {
